@@ -1,0 +1,96 @@
+package sparse
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Entry is the value at one row and column.
+type Entry struct {
+	Row, Col int32
+	Value    float64
+}
+
+// FromEntries builds a matrix from entries in any order. Repeats add up.
+func FromEntries(rows, cols int, entries []Entry) (*CSR, error) {
+	if rows < 0 || cols < 0 || max(rows, cols) > math.MaxInt32 {
+		return nil, fmt.Errorf("coarsesbm: a sparse matrix cannot be %d×%d; choose sizes from 0 to %d", rows, cols, math.MaxInt32)
+	}
+	for _, e := range entries {
+		if e.Row < 0 || int(e.Row) >= rows || e.Col < 0 || int(e.Col) >= cols {
+			return nil, fmt.Errorf("coarsesbm: entry (%d, %d) lies outside a %d×%d matrix; count rows and columns from 0", e.Row, e.Col, rows, cols)
+		}
+	}
+	byColumn := bucket(cols, rows, func(visit func(i, j int, v float64)) {
+		for _, e := range entries {
+			visit(int(e.Col), int(e.Row), e.Value)
+		}
+	})
+	a := byColumn.Transposed()
+	a.mergeRepeats()
+	return a, nil
+}
+
+// From returns w itself if it is sparse, and otherwise its non-zero entries.
+func From(w mat.Matrix) *CSR {
+	switch w := w.(type) {
+	case *CSR:
+		return w
+	case mat.Transpose:
+		return From(w.Matrix).Transposed()
+	}
+	rows, cols := w.Dims()
+	row := make([]float64, cols)
+	return bucket(rows, cols, func(visit func(i, j int, v float64)) {
+		for i := range rows {
+			for j, v := range mat.Row(row, i, w) {
+				if v != 0 {
+					visit(i, j, v)
+				}
+			}
+		}
+	})
+}
+
+// Transposed returns the transpose as a new matrix.
+func (a *CSR) Transposed() *CSR {
+	return bucket(a.Cols, a.Rows, func(visit func(i, j int, v float64)) {
+		a.DoNonZero(func(i, j int, v float64) { visit(j, i, v) })
+	})
+}
+
+// bucket groups entries by row, keeping their order within each. It walks them twice.
+func bucket(rows, cols int, walk func(visit func(i, j int, v float64))) *CSR {
+	next := make([]int, rows+2)
+	walk(func(i, _ int, _ float64) { next[i+2]++ })
+	for i := 2; i < len(next); i++ {
+		next[i] += next[i-1]
+	}
+	a := &CSR{Rows: rows, Cols: cols, Index: make([]int32, next[rows+1]), Value: make([]float64, next[rows+1])}
+	walk(func(i, j int, v float64) {
+		a.Index[next[i+1]], a.Value[next[i+1]] = int32(j), v
+		next[i+1]++
+	})
+	a.Start = next[:rows+1]
+	return a
+}
+
+func (a *CSR) mergeRepeats() {
+	kept := 0
+	for i := range a.Rows {
+		columns, values := a.Row(i)
+		a.Start[i] = kept
+		for at, j := range columns {
+			if kept > a.Start[i] && a.Index[kept-1] == j {
+				a.Value[kept-1] += values[at]
+				continue
+			}
+			a.Index[kept], a.Value[kept] = j, values[at]
+			kept++
+		}
+	}
+	a.Start[a.Rows] = kept
+	a.Index, a.Value = a.Index[:kept], a.Value[:kept]
+}
