@@ -1,0 +1,74 @@
+package weights
+
+import (
+	"math"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+)
+
+// Two directions that differ by no more than this are one weight, rounded twice.
+const (
+	relativeRounding = 1e-6  // of the pair: single precision
+	absoluteRounding = 1e-12 // of the largest weight
+)
+
+// undirected returns the symmetric links without the diagonal, and the pairs
+// observed in neither direction. One observed direction stands for both.
+func (g *Graph) undirected(input *sparse.CSR, largest float64) (links, missing *sparse.CSR) {
+	m := input.Rows
+	links = &sparse.CSR{Rows: m, Cols: m, Start: make([]int, m+1), Index: make([]int32, 0, input.NNZ()), Value: make([]float64, 0, input.NNZ())}
+	missing = &sparse.CSR{Rows: m, Cols: m, Start: make([]int, m+1)}
+	transposed := input.Transposed()
+	for i := range m {
+		bothWays(input, transposed, i, func(j int32, out, in float64) {
+			switch {
+			case math.IsNaN(out) && math.IsNaN(in):
+				missing.Index, missing.Value = append(missing.Index, j), append(missing.Value, 1)
+				return
+			case math.IsNaN(out):
+				out = in
+			case math.IsNaN(in):
+				in = out
+			}
+			if out != in && math.Abs(out-in) > relativeRounding*math.Abs(out)+absoluteRounding*largest {
+				g.Directed = true
+			}
+			if mean := out/2 + in/2; mean != 0 {
+				links.Index, links.Value = append(links.Index, j), append(links.Value, mean)
+			}
+		})
+		links.Start[i+1], missing.Start[i+1] = links.NNZ(), missing.NNZ()
+	}
+	if g.Directed {
+		for at := range links.Value {
+			links.Value[at] *= 2
+		}
+		g.Notes = append(g.Notes, "The graph is directed, so the two directions are added: recovery uses W + Wᵀ.")
+	}
+	return links, missing
+}
+
+// bothWays visits each j ≠ i at which row i of a or of b has an entry.
+func bothWays(a, b *sparse.CSR, i int, visit func(j int32, inA, inB float64)) {
+	aColumns, aValues := a.Row(i)
+	bColumns, bValues := b.Row(i)
+	for x, y := 0, 0; x < len(aColumns) || y < len(bColumns); {
+		j := int32(math.MaxInt32)
+		if x < len(aColumns) {
+			j = aColumns[x]
+		}
+		if y < len(bColumns) {
+			j = min(j, bColumns[y])
+		}
+		var inA, inB float64
+		if x < len(aColumns) && aColumns[x] == j {
+			inA, x = aValues[x], x+1
+		}
+		if y < len(bColumns) && bColumns[y] == j {
+			inB, y = bValues[y], y+1
+		}
+		if int(j) != i {
+			visit(j, inA, inB)
+		}
+	}
+}

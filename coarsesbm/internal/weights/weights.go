@@ -1,0 +1,153 @@
+// Package weights turns a matrix as it comes into the one form that recovery
+// works on, and says what it did.
+package weights
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Graph holds the nodes that have a link, in an order that does not depend on
+// their order in the input.
+type Graph struct {
+	Links   *sparse.CSR // symmetric and finite, with no diagonal
+	Missing *sparse.CSR // symmetric: the pairs that were not observed
+	Self    []float64   // the diagonal, 0 where it was not finite
+	Nodes   []int       // each node's row in the input
+	Total   int         // rows in the input, isolated nodes included
+
+	Directed bool   // Links is W + Wᵀ
+	Counts   bool   // every link is a whole number, and none is negative
+	Negative string // describes the first negative entry; empty if there is none
+	Notes    []string
+}
+
+// Prepare checks w and builds its Graph. names may be nil.
+func Prepare(w mat.Matrix, names []string) (*Graph, error) {
+	if err := CheckShape(w, names); err != nil {
+		return nil, err
+	}
+	input := sparse.From(w)
+	g := &Graph{Total: input.Rows}
+	largest, err := g.survey(input, names)
+	if err != nil {
+		return nil, err
+	}
+	links, missing := g.undirected(input, largest)
+	g.Nodes = canonicalOrder(links, largest, names)
+	if len(g.Nodes) == 0 {
+		return nil, errors.New("coarsesbm: the graph has no edges between different nodes, so it has no communities; check that the weights were read")
+	}
+	g.Links, g.Missing = restrict(links, g.Nodes), restrict(missing, g.Nodes)
+	g.Counts = !slices.ContainsFunc(g.Links.Value, func(v float64) bool { return v < 0 || v != math.Trunc(v) })
+	g.Self = make([]float64, len(g.Nodes))
+	for i, node := range g.Nodes {
+		if v := input.At(node, node); !math.IsNaN(v) && !math.IsInf(v, 0) {
+			g.Self[i] = v
+		}
+	}
+	if pairs := missing.NNZ() / 2; pairs > 0 {
+		g.note("Missing weights are left out as unobserved, not read as zero: %s.", count(pairs, "pair"))
+	}
+	if isolated := g.Total - len(g.Nodes); isolated > 0 {
+		g.note("Isolated nodes, which have no weight to any other, are given no membership: %s.", count(isolated, "node"))
+	}
+	return g, nil
+}
+
+// CheckShape reports a matrix that is absent or not square, or names that do not fit it.
+func CheckShape(w mat.Matrix, names []string) error {
+	if w == nil {
+		return errors.New("coarsesbm: the weight matrix is nil; pass a square matrix")
+	}
+	switch rows, cols := w.Dims(); {
+	case rows != cols:
+		return fmt.Errorf("coarsesbm: the weight matrix is %d×%d; pass a square one, with a row and a column for each node", rows, cols)
+	case rows == 0:
+		return errors.New("coarsesbm: the graph has no nodes and no edges; check that the weights were read")
+	case names != nil && len(names) != rows:
+		return fmt.Errorf("coarsesbm: %d names for %d nodes; give one for each row, or none", len(names), rows)
+	}
+	return nil
+}
+
+// CheckK reports a number of communities that the graph cannot have.
+func (g *Graph) CheckK(k int) error {
+	switch {
+	case k < 1:
+		return fmt.Errorf("coarsesbm: K=%d communities; choose K of at least 1", k)
+	case k > g.Total:
+		return fmt.Errorf("coarsesbm: K=%d communities but only %d nodes; K must not exceed the node count", k, g.Total)
+	case k > len(g.Nodes):
+		return fmt.Errorf("coarsesbm: K=%d communities but only %d of the %d nodes have an edge; K must not exceed that node count", k, len(g.Nodes), g.Total)
+	}
+	return nil
+}
+
+// Expand puts a matrix with a row for each node of g into the input's order.
+// Isolated nodes get rows of zeros.
+func (g *Graph) Expand(rows *mat.Dense) *mat.Dense {
+	_, cols := rows.Dims()
+	full := mat.NewDense(g.Total, cols, nil)
+	for i, node := range g.Nodes {
+		full.SetRow(node, rows.RawRowView(i))
+	}
+	return full
+}
+
+// ExpandValues is [Graph.Expand] for one value a node.
+func (g *Graph) ExpandValues(values []float64) []float64 {
+	return g.Expand(mat.NewDense(len(values), 1, values)).RawMatrix().Data
+}
+
+// survey refuses infinite links, finds the first negative one, and returns the largest in size.
+func (g *Graph) survey(input *sparse.CSR, names []string) (largest float64, err error) {
+	for i := range input.Rows {
+		columns, values := input.Row(i)
+		for at, v := range values {
+			j := int(columns[at])
+			if j == i {
+				continue
+			}
+			if math.IsInf(v, 0) {
+				return 0, fmt.Errorf("coarsesbm: %s; give a finite weight, or NaN if it is unknown", describe(names, i, j, v))
+			}
+			if v < 0 && g.Negative == "" {
+				g.Negative = describe(names, i, j, v)
+			}
+			if math.Abs(v) > largest {
+				largest = math.Abs(v)
+			}
+		}
+	}
+	return largest, nil
+}
+
+func (g *Graph) note(format string, what string) {
+	g.Notes = append(g.Notes, fmt.Sprintf(format, what))
+}
+
+func describe(names []string, i, j int, v float64) string {
+	return fmt.Sprintf("the weight between %q and %q is %g", Name(names, i), Name(names, j), v)
+}
+
+// Name is node i's name, which is its number if names is nil.
+func Name(names []string, i int) string {
+	if names == nil {
+		return strconv.Itoa(i)
+	}
+	return names[i]
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
