@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 
 // console sends results to standard output, and progress and notes to standard error.
 type console struct {
+	ctx            context.Context // ends at Ctrl-C
 	stdout, stderr io.Writer
 	json           bool
 }

@@ -2,22 +2,37 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/version"
 )
+
+const description = `Find communities in a graph that is seen only coarsely: as total weights between groups of nodes, called c-nodes.
+
+Examples:
+
+  coarsesbm recover flows.csv --out communities.csv
+  coarsesbm sample --m 400 --r 4 --k 5 --nu 2 --p 0.17 --q 0.017 --out w.csv --truth truth.csv
+  coarsesbm recover w.csv --k 5 --nu 2 --out found.csv
+  coarsesbm score truth.csv found.csv
+  coarsesbm plan --k 5 --nu 2 --p 0.17 --q 0.017 --target 0.01 --m 400`
 
 // Exit statuses.
 const (
-	exitBadInput = 1
-	exitBadUsage = 2
+	exitBadInput    = 1
+	exitBadUsage    = 2
+	exitInterrupted = 130
 )
 
 // commands has one field for each command, whose type has a Run(*console) error method.
 type commands struct {
-	JSON bool `help:"Print the result as one JSON object."`
+	JSON    bool             `help:"Print the result as one JSON object."`
+	Version kong.VersionFlag `help:"Print the version."`
 
 	// sample
 
@@ -32,21 +47,32 @@ type commands struct {
 	// sweep, merge
 }
 
-func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
+func main() {
+	os.Exit(untilInterrupted(func(ctx context.Context) int { return run(ctx, os.Args[1:], os.Stdout, os.Stderr) }))
+}
 
-func run(args []string, stdout, stderr io.Writer) int {
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	switch {
+	case len(args) == 0:
+		run(ctx, []string{"--help"}, stderr, stderr)
+		return exitBadUsage
+	case args[0] == "help":
+		return run(ctx, append([]string{"--help"}, args[1:]...), stdout, stderr)
+	}
 	var cli commands
 	exited := false // after --help or --version
 	parser := kong.Must(&cli,
 		kong.Name("coarsesbm"),
-		kong.Description("Find communities in a graph that is seen only coarsely."),
+		kong.Description(description),
+		kong.Vars{"version": "coarsesbm " + version.String()},
+		kong.HelpOptions{Compact: true, WrapUpperBound: 100},
 		kong.Writers(stdout, stderr),
 		kong.Exit(func(int) { exited = true }))
 	command, err := parser.Parse(args)
 	if exited {
 		return 0
 	}
-	out := &console{stdout: stdout, stderr: stderr, json: cli.JSON}
+	out := &console{ctx: ctx, stdout: stdout, stderr: stderr, json: cli.JSON}
 	if err != nil {
 		out.note(fmt.Sprintf("coarsesbm: %v\nRun it with --help for the flags and examples.", err))
 		return exitBadUsage

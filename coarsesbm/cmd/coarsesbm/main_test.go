@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -14,7 +15,7 @@ type outcome struct {
 
 func invoke(args ...string) outcome {
 	var stdout, stderr strings.Builder
-	status := run(args, &stdout, &stderr)
+	status := run(context.Background(), args, &stdout, &stderr)
 	return outcome{status, stdout.String(), stderr.String()}
 }
 
@@ -44,6 +45,18 @@ func mustRefuse(t *testing.T, got outcome, words ...string) {
 
 func TestBadUsageExitsTwo(t *testing.T) {
 	if got := invoke("--no-such-flag"); got.status != exitBadUsage || !strings.Contains(got.stderr, "--help") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestNoArgumentsShowsUsage(t *testing.T) {
+	if got := invoke(); got.status != exitBadUsage || got.stdout != "" || !strings.Contains(got.stderr, "Examples:") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestVersion(t *testing.T) {
+	if got := invoke("--version"); got.status != 0 || len(strings.Fields(got.stdout)) != 2 {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -10,7 +10,20 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 )
+
+// unfinished holds the temporary files being written.
+var unfinished sync.Map
+
+// Abandon removes what the writes in progress have written, for a process about to die.
+func Abandon() {
+	for key := range unfinished.Range {
+		file := key.(*os.File)
+		_ = file.Close() // Windows cannot remove an open file
+		_ = os.Remove(file.Name())
+	}
+}
 
 // Write puts what fill writes at path. On any error, path is left as it was.
 func Write(path string, fill func(io.Writer) error) error {
@@ -21,6 +34,8 @@ func Write(path string, fill func(io.Writer) error) error {
 	} else if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
+	unfinished.Store(file, nil)
+	defer unfinished.Delete(file)
 	buffer := bufio.NewWriterSize(file, 1<<16)
 	err = errors.Join(fill(buffer), buffer.Flush(), file.Close())
 	if err == nil {
