@@ -1,0 +1,15 @@
+#!/bin/sh
+# Starts GoNB in a Go workspace with this checkout. $1 is Jupyter's connection file.
+set -eu
+here=$(cd "$(dirname "$0")" && pwd -P)
+root=$(cd "$here/../../../.." && pwd)
+
+# The Go that set-up built with, which a Jupyter started from a desktop may not have on its PATH.
+COARSESBM_GO=$(cat "$root/.tools/goroot")/bin/go
+export COARSESBM_GO COARSESBM_ROOT="$root" COARSESBM_DATA="$root/.tools/data"
+export PATH="$here/shim:$root/.tools/bin:$PATH"
+unset GOWORK
+
+# Errors reach the notebook, so only a fatal one goes to Jupyter's log.
+exec gonb --kernel "$1" --raw_error --go_work "$root,$root/kernel" \
+	--logtostderr=false --log_file=/dev/null --stderrthreshold=FATAL

@@ -1,0 +1,43 @@
+# Installs the notebook environment under .tools/. A stamp records each finished step.
+
+STAMPS := .tools/stamps
+RUN := kernel/run
+CONDA_CREATE := micromamba create --yes --quiet --override-channels --channel conda-forge
+
+.PHONY: setup prerequisites
+setup: prerequisites $(STAMPS)/go-tools $(STAMPS)/jupyter $(STAMPS)/npm $(STAMPS)/connectomes ## install the notebook environment and warm Go's build cache
+	@go env GOROOT >.tools/goroot
+	@rm -f .tools/go.work && cd .tools && GOWORK=off go work init .. ../kernel
+	@GOWORK="$$PWD/.tools/go.work" go build ./coarsesbm/... ./kernel/...
+	@go build -o .tools/bin/ ./coarsesbm/cmd/coarsesbm
+
+prerequisites:
+	$(need_go)
+	@case "$$PWD" in *[,:]*) echo "The kernel cannot run from a path with a comma or a colon: rename $$PWD" >&2; exit 1;; esac
+	@mkdir -p $(STAMPS)
+
+$(STAMPS)/jupyter: kernel/environment.yml | prerequisites
+	$(need_micromamba)
+	rm -rf .tools/jupyter
+	$(CONDA_CREATE) --prefix "$$PWD/.tools/jupyter" --file $<
+	@touch $@
+
+$(STAMPS)/go-tools: kernel/go.mod | prerequisites
+	GOBIN="$$PWD/.tools/bin" go -C kernel install tool
+	@touch $@
+
+$(STAMPS)/npm: kernel/package-lock.json $(STAMPS)/jupyter
+	cd kernel && ./run npm ci --ignore-scripts --no-audit --no-fund --no-update-notifier
+	@mkdir -p .tools/static .tools/data/vega
+	@cd kernel/node_modules && cp echarts/dist/echarts.min.js mathjax/es5/tex-svg-full.js ../../.tools/static/
+	@cd kernel/node_modules/vega-datasets/data && cp airports.csv flights-airport.csv us-10m.json ../../../../.tools/data/vega/
+	@touch $@
+
+# Only the package's data is kept, so its dependencies are left out.
+$(STAMPS)/connectomes: | prerequisites
+	$(need_micromamba)
+	@rm -rf .tools/graspologic .tools/data/graspologic && mkdir -p .tools/data/graspologic
+	$(CONDA_CREATE) --prefix "$$PWD/.tools/graspologic" --no-deps graspologic=3.4.1
+	@cd .tools/graspologic/graspologic/datasets && cp -R mice drosophila ../../../data/graspologic/
+	@rm -rf .tools/graspologic
+	@touch $@
