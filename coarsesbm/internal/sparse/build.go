@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 )
 
 // Entry is the value at one row and column.
@@ -33,6 +35,20 @@ func FromEntries(rows, cols int, entries []Entry) (*CSR, error) {
 	return a, nil
 }
 
+// Mirrored is A + Aᵀ for the m×m matrix A with these entries. Repeats add up.
+func Mirrored(m int, batches [][]Entry) *CSR {
+	a := bucket(m, m, func(visit func(i, j int, v float64)) {
+		for _, batch := range batches {
+			for _, e := range batch {
+				visit(int(e.Row), int(e.Col), e.Value)
+				visit(int(e.Col), int(e.Row), e.Value)
+			}
+		}
+	}).Transposed()
+	a.mergeRepeats()
+	return a
+}
+
 // From returns w itself if it is sparse, and otherwise its non-zero entries.
 func From(w mat.Matrix) *CSR {
 	switch w := w.(type) {
@@ -40,18 +56,53 @@ func From(w mat.Matrix) *CSR {
 		return w
 	case mat.Transpose:
 		return From(w.Matrix).Transposed()
+	case *mat.Dense:
+		return fromDense(w)
+	case mat.NonZeroDoer:
+		rows, cols := w.(mat.Matrix).Dims()
+		return bucket(cols, rows, func(visit func(i, j int, v float64)) {
+			w.DoNonZero(func(i, j int, v float64) { visit(j, i, v) })
+		}).Transposed()
 	}
+	return fromDense(mat.DenseCopyOf(w))
+}
+
+func fromDense(w *mat.Dense) *CSR {
 	rows, cols := w.Dims()
-	row := make([]float64, cols)
-	return bucket(rows, cols, func(visit func(i, j int, v float64)) {
-		for i := range rows {
-			for j, v := range mat.Row(row, i, w) {
-				if v != 0 {
-					visit(i, j, v)
-				}
+	a := &CSR{Rows: rows, Cols: cols, Start: make([]int, rows+1)}
+	block := 1 + (1<<16)/max(cols, 1)
+	parallel.Blocks(rows, block, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			count := 0
+			for _, v := range w.RawRowView(i) {
+				count += oneUnlessZero(v)
+			}
+			a.Start[i+1] = count
+		}
+	})
+	for i := range rows {
+		a.Start[i+1] += a.Start[i]
+	}
+	a.Index, a.Value = make([]int32, a.Start[rows]), make([]float64, a.Start[rows])
+	parallel.Blocks(rows, block, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			row := w.RawRowView(i)
+			columns, values := a.Row(i)
+			for j, at := 0, 0; at < len(columns); j++ {
+				columns[at], values[at] = int32(j), row[j]
+				at += oneUnlessZero(row[j])
 			}
 		}
 	})
+	return a
+}
+
+// oneUnlessZero compiles without a branch, which could not be predicted.
+func oneUnlessZero(v float64) int {
+	if math.Float64bits(v)<<1 != 0 {
+		return 1
+	}
+	return 0
 }
 
 // Transposed returns the transpose as a new matrix.

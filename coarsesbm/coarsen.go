@@ -1,0 +1,120 @@
+package coarsesbm
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
+	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+)
+
+// Coarsen is W̃ = BWBᵀ, eq. (5), for any square w: weighted or not, directed or
+// not. An undirected edge inside a c-node counts twice on the diagonal, and a
+// sum that includes a NaN is NaN. The result is a *mat.Dense, or a *Sparse if a
+// dense one would be large and far larger than w.
+func Coarsen(w mat.Matrix, b Measurement) (mat.Matrix, error) {
+	if err := checkSquare(w); err != nil {
+		return nil, err
+	}
+	n, _ := w.Dims()
+	cNode, err := b.cNodes(n)
+	if err != nil {
+		return nil, err
+	}
+	if fine, isFine := w.(*FineGraph); isFine && fitsDense(len(b), 2*fine.Edges()) {
+		return fine.coarsen(b, cNode), nil
+	}
+	fine := sparse.From(w)
+	if fitsDense(len(b), fine.NNZ()) {
+		return sumRows(b, func(u int, sums []float64) {
+			columns, values := fine.Row(u)
+			for at, v := range columns {
+				sums[cNode[v]] += values[at]
+			}
+		}), nil
+	}
+	return coarsenSparsely(fine, b, cNode), nil
+}
+
+func checkSquare(w mat.Matrix) error {
+	if isEmpty(w) {
+		return errors.New("coarsesbm: the graph has no nodes; pass a square matrix of weights")
+	}
+	if rows, cols := w.Dims(); rows != cols {
+		return fmt.Errorf("coarsesbm: the weight matrix is %d×%d; pass a square one, with a row and a column for each node", rows, cols)
+	}
+	return nil
+}
+
+func fitsDense(m, fineWeights int) bool { return m*m <= max(1<<20, 2*fineWeights) }
+
+// sumRows builds each c-node's row from those of its fine nodes. The last of
+// the m+1 sums collects the weight to unmeasured nodes.
+func sumRows(b Measurement, add func(u int, sums []float64)) *mat.Dense {
+	m := len(b)
+	coarse := mat.NewDense(m, m, nil)
+	parallel.Blocks(m, 1+m/64, func(lo, hi int) {
+		sums := make([]float64, m+1)
+		for i := lo; i < hi; i++ {
+			clear(sums)
+			for _, u := range b[i] {
+				add(u, sums)
+			}
+			coarse.SetRow(i, sums[:m])
+		}
+	})
+	return coarse
+}
+
+// coarsen counts each stored edge in one direction, then adds the transpose.
+func (g *FineGraph) coarsen(b Measurement, cNode []int32) *mat.Dense {
+	byRank := make([]int32, len(cNode))
+	for u, i := range cNode {
+		byRank[g.rank[u]] = i
+	}
+	coarse := sumRows(b, func(u int, sums []float64) {
+		for _, v := range g.later[g.rank[u]] {
+			sums[byRank[v]]++
+		}
+	})
+	m, w := len(b), coarse.RawMatrix().Data
+	for i := range m {
+		for j := i; j < m; j++ {
+			w[i*m+j] += w[j*m+i]
+			w[j*m+i] = w[i*m+j]
+		}
+	}
+	return coarse
+}
+
+func coarsenSparsely(fine *Sparse, b Measurement, cNode []int32) *Sparse {
+	m := len(b)
+	coarse := &Sparse{Rows: m, Cols: m, Start: make([]int, m+1)}
+	sums := make([]float64, m)
+	var reached []int32
+	for i, group := range b {
+		reached = reached[:0]
+		for _, u := range group {
+			columns, values := fine.Row(u)
+			for at, v := range columns {
+				if j := cNode[v]; int(j) < m {
+					if sums[j] == 0 {
+						reached = append(reached, j)
+					}
+					sums[j] += values[at]
+				}
+			}
+		}
+		slices.Sort(reached)
+		for _, j := range reached {
+			if sums[j] != 0 {
+				coarse.Index, coarse.Value, sums[j] = append(coarse.Index, j), append(coarse.Value, sums[j]), 0
+			}
+		}
+		coarse.Start[i+1] = coarse.NNZ()
+	}
+	return coarse
+}
