@@ -24,3 +24,29 @@ func Complement(a float64) float64 {
 	}
 	return math.Log1p(0 - math.Exp(a)) // 0 − 0 is +0, which prints as 0
 }
+
+// Factorial is ln n!.
+func Factorial(n int) float64 {
+	value, _ := math.Lgamma(float64(n) + 1)
+	return value
+}
+
+// Choose is ln C(n, k), for 0 ≤ k ≤ n. Unlike a difference of log factorials,
+// it keeps its precision when n is large.
+func Choose(n, k int) float64 {
+	if k = min(k, n-k); k == 0 {
+		return 0
+	}
+	all, part := float64(n), float64(k)
+	return part*math.Log(all/part) - (all-part)*math.Log1p(-part/all) + math.Log(all/(2*math.Pi*part*(all-part)))/2 +
+		stirlingError(n) - stirlingError(k) - stirlingError(n-k)
+}
+
+// stirlingError is ln n! − ln(√(2πn)·(n/e)ⁿ).
+func stirlingError(n int) float64 {
+	x := float64(n)
+	if n < 32 {
+		return Factorial(n) - x*math.Log(x) + x - math.Log(2*math.Pi*x)/2
+	}
+	return (1.0/12 - (1.0/360-(1.0/1260-1/(1680*x*x))/(x*x))/(x*x)) / x
+}

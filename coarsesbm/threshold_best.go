@@ -1,0 +1,93 @@
+package coarsesbm
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/bound"
+)
+
+// BestTau is the τ with the least [Model.UpperBinarisedLog]. Where the bound
+// ties, as when it is 1 throughout, it is the τ that best separates the two
+// closest profiles. Every threshold is tried if there are at most 64; otherwise
+// 64 are, and then those near the best few.
+func (m Model) BestTau() (float64, error) {
+	l, atQ, err := m.levelsAndThreshold(0)
+	if err != nil {
+		return 0, err
+	}
+	atP, err := m.Threshold(1)
+	if err != nil {
+		return 0, err
+	}
+	search := thresholdSearch{levels: l, tried: map[int]thresholdScore{}}
+	return m.tauOf(search.best(min(atP, atQ), max(atP, atQ), 64, 3).threshold)
+}
+
+// thresholdScore is how good a threshold is.
+type thresholdScore struct {
+	threshold  int
+	upperLog   float64
+	separation float64
+}
+
+// compare puts the better threshold first. Bounds that agree to nine digits tie.
+func (a thresholdScore) compare(b thresholdScore) int {
+	if math.Abs(a.upperLog-b.upperLog) > -1e-9*a.upperLog {
+		return cmp.Compare(a.upperLog, b.upperLog)
+	}
+	return cmp.Compare(b.separation, a.separation)
+}
+
+type thresholdSearch struct {
+	levels
+	tried map[int]thresholdScore
+}
+
+func (s thresholdSearch) score(threshold int) thresholdScore {
+	score, known := s.tried[threshold]
+	if !known {
+		d := s.binarisedDistances(threshold)
+		score = thresholdScore{threshold, bound.NewUpper(s.table, d).Log(s.model.M, 0), d.Closest(s.table)}
+		s.tried[threshold] = score
+	}
+	return score
+}
+
+// best scans [lo, hi] at some points, then looks closer around the best few.
+func (s thresholdSearch) best(lo, hi, points, few int) thresholdScore {
+	stride := max(1, (hi-lo+points-2)/(points-1))
+	scores := []thresholdScore{s.score(hi)}
+	for threshold := lo; threshold < hi; threshold += stride {
+		scores = append(scores, s.score(threshold))
+	}
+	slices.SortStableFunc(scores, thresholdScore.compare)
+	best := scores[0]
+	if stride == 1 {
+		return best
+	}
+	for _, score := range scores[:few] {
+		closer := s.best(max(lo, score.threshold-stride), min(hi, score.threshold+stride), 9, 1)
+		if closer.compare(best) < 0 {
+			best = closer
+		}
+	}
+	return best
+}
+
+// tauOf is a short decimal τ that gives the threshold, from the middle of those that do.
+func (m Model) tauOf(threshold int) (float64, error) {
+	if m.P == m.Q {
+		return 0.5, nil
+	}
+	at := func(weight int) float64 { return min(max((float64(weight)/float64(m.R*m.R)-m.Q)/(m.P-m.Q), 0), 1) }
+	middle := (at(threshold-1) + at(threshold)) / 2
+	for scale := 10.0; scale < 1e16; scale *= 10 {
+		tau := math.Round(middle*scale) / scale
+		if got, err := m.Threshold(tau); err != nil || got == threshold {
+			return tau, err
+		}
+	}
+	return middle, nil
+}
