@@ -2,6 +2,7 @@ package coarsesbm
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/binomial"
 )
@@ -59,4 +60,10 @@ func (l EdgeLaw) LogPMFs() ([]float64, error) {
 
 func (l EdgeLaw) exact() binomial.Sum {
 	return binomial.NewSum(l.Within, l.P, l.Between, l.Q)
+}
+
+// bulk is a range of weights that holds all but 10⁻¹⁹ of the law, by Bernstein's inequality.
+func (l EdgeLaw) bulk() (first, last int) {
+	reach := 10*math.Sqrt(l.Variance()) + 30
+	return max(int(l.Mean()-reach), 0), min(int(l.Mean()+reach)+1, l.Within+l.Between)
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/draw"
@@ -90,18 +89,16 @@ func (t *lawTables) drawRow(i int, row []float64, src *rand.PCG) {
 
 // tableCost is about the number of steps that [EdgeLaw.table] takes.
 func (l EdgeLaw) tableCost() float64 {
-	width := func(n int, p float64) float64 { return 20 + 18*math.Sqrt(float64(n)*p*(1-p)) }
-	return width(l.Within, l.P) * width(l.Between, l.Q)
+	first, last := l.bulk()
+	return 50 * float64(last-first+1)
 }
 
-// table convolves the two binomials, leaving out masses below 10⁻¹⁸ of the largest.
+// table holds the law's bulk.
 func (l EdgeLaw) table() draw.Alias {
-	sure, sum := l.split()
-	firstHigh, high, _ := sum.high.tiltedMasses(0, nil)
-	firstLow, low, _ := sum.low.tiltedMasses(0, nil)
-	masses := make([]float64, len(high)+len(low)-1)
-	for shift, mass := range low {
-		floats.AddScaled(masses[shift:shift+len(high)], mass, high)
+	first, last := l.bulk()
+	masses := l.exact().LogMasses(first, last)
+	for i, logMass := range masses {
+		masses[i] = math.Exp(logMass)
 	}
-	return draw.NewAlias(sure+firstHigh+firstLow, masses)
+	return draw.NewAlias(first, masses)
 }
