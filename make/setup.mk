@@ -2,10 +2,13 @@
 
 STAMPS := .tools/stamps
 RUN := kernel/run
+# Any Jupyter serves the files of a kernel's folder, so charts load echarts from there.
+KERNELSPEC := kernel/jupyter/kernels/coarsesbm
 CONDA_CREATE := micromamba create --yes --quiet --override-channels --channel conda-forge
 
 .PHONY: setup prerequisites
 setup: prerequisites $(STAMPS)/go-tools $(STAMPS)/jupyter $(STAMPS)/npm $(STAMPS)/connectomes ## install the notebook environment and warm Go's build cache
+	@cp .tools/static/echarts.min.js $(KERNELSPEC)/
 	@go env GOROOT >.tools/goroot
 	@rm -f .tools/go.work && cd .tools && GOWORK=off go work init .. ../kernel
 	@GOWORK="$$PWD/.tools/go.work" go build ./coarsesbm/... ./kernel/...

@@ -1,14 +1,13 @@
 """Settings shared by JupyterLab and nbconvert."""
 
-from pathlib import Path
-
+from coarsesbm_export import SCRIPTS, export_config
 from traitlets.config import Config
 
 c: Config = get_config()  # noqa: F821 (Jupyter provides it)
-STATIC = Path(__file__).resolve().parents[3] / ".tools" / "static"
+c.merge(export_config())
 
 # Charts load echarts from the server itself.
-c.ServerApp.extra_static_paths = [str(STATIC)]
+c.ServerApp.extra_static_paths = [str(SCRIPTS)]
 c.MappingKernelManager.default_kernel_name = "coarsesbm"
 c.KernelSpecManager.allowed_kernelspecs = {"coarsesbm"}
 
