@@ -1,0 +1,119 @@
+package packed
+
+import (
+	"math"
+	"sync/atomic"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
+	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
+)
+
+// dense holds padded rows in the narrowest type that loses nothing.
+type dense[T vector.Element] struct {
+	size, stride int
+	data         []T
+}
+
+// taskEntries is the least number of entries that is worth a second core's start.
+const taskEntries = 1 << 18
+
+func (p *packer) dense(w *mat.Dense) storage {
+	size := len(p.rows)
+	first := vector.Pack(make([]float32, size), w.RawRowView(0), p.saltA, p.saltB, 0)
+	if fits(&first, math.MaxUint8/2) {
+		if d, ok := packDense[uint8](p, w, math.MaxUint8); ok {
+			return d
+		}
+	}
+	if fits(&first, math.MaxUint16/2) {
+		if d, ok := packDense[uint16](p, w, math.MaxUint16); ok {
+			return d
+		}
+	}
+	d, _ := packDense[float32](p, w, 0)
+	return d
+}
+
+func fits(row *vector.Summary, limit float32) bool {
+	return row.Whole() && row.Least == 0 && row.Largest() <= limit
+}
+
+// packDense gives up at the first entry that is not a count up to limit, unless limit is 0.
+func packDense[T vector.Element](p *packer, w *mat.Dense, limit float32) (*dense[T], bool) {
+	d := &dense[T]{size: len(p.rows), stride: vector.RoundUp(len(p.rows), vector.Lanes)}
+	d.data = vector.Make[T](d.stride * vector.RoundUp(d.size, vector.Tile))
+	var failed atomic.Bool
+	// Long runs of rows keep the cores from waiting on each other's page faults.
+	parallel.Blocks(d.size, max(d.taskRows(), d.size/4+1), func(lo, hi int) {
+		for i := lo; i < hi && !failed.Load(); i++ {
+			p.rows[i] = vector.Pack(d.row(i), w.RawRowView(i), p.saltA, p.saltB, i)
+			if limit > 0 && !fits(&p.rows[i], limit) {
+				failed.Store(true)
+			}
+		}
+	})
+	return d, !failed.Load()
+}
+
+func (d *dense[T]) row(i int) []T { return d.data[i*d.stride:][:d.stride] }
+
+func (d *dense[T]) taskRows() int { return vector.RoundUp(taskEntries/d.size+1, vector.Tile) }
+
+func (d *dense[T]) Mul(dst, x *vector.Block) {
+	const tile = vector.Tile
+	parallel.Blocks(d.size, d.taskRows(), func(lo, hi int) {
+		var sums [tile * tile]float32
+		for i := lo; i < hi; i += tile {
+			for c := 0; c < x.Cols; c += tile {
+				vector.Dots(&sums, d.data[i*d.stride:], x.Data[c*d.stride:], d.stride, d.stride)
+				for j := range min(tile, x.Cols-c) {
+					out := dst.Padded(c + j)[i : i+tile]
+					out[0], out[1], out[2], out[3] = sums[j], sums[tile+j], sums[2*tile+j], sums[3*tile+j]
+				}
+			}
+		}
+	})
+}
+
+func (d *dense[T]) neighbourHash(i int, keys []uint64) (hash uint64) {
+	for j, v := range d.row(i)[:d.size] {
+		hash += edgeHash(float32(v), keys[j])
+	}
+	return hash
+}
+
+// denseTally keeps a column of totals for each class. As W is symmetric, that is
+// the sum of the class's rows.
+type denseTally[T vector.Element] struct {
+	w      *dense[T]
+	labels []int32
+	totals *vector.Block
+}
+
+func (d *dense[T]) Tally(labels []int32, classes int) Tally {
+	t := &denseTally[T]{d, labels, vector.NewBlock(d.size, classes)}
+	const strip = 1536 // columns, a multiple of Lanes
+	parallel.Blocks(d.stride, strip, func(lo, hi int) {
+		for i, class := range labels {
+			vector.AddScaled(t.totals.Padded(int(class))[lo:hi], 1, d.row(i)[lo:hi])
+		}
+	})
+	return t
+}
+
+func (t *denseTally[T]) Row(i int, classes []int32, weights []float32) ([]int32, []float32) {
+	for class := range t.totals.Cols {
+		if total := t.totals.Data[class*t.totals.Stride+i]; total != 0 {
+			classes, weights = append(classes, int32(class)), append(weights, total)
+		}
+	}
+	return classes, weights
+}
+
+func (t *denseTally[T]) Move(i int, class int32) {
+	vector.AddScaled(t.totals.Padded(int(t.labels[i])), -1, t.w.row(i))
+	vector.AddScaled(t.totals.Padded(int(class)), 1, t.w.row(i))
+	t.labels[i] = class
+}

@@ -1,0 +1,73 @@
+package packed
+
+import (
+	"hash/fnv"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
+	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
+)
+
+// Keys gives each node a different random-looking number that does not depend on
+// the order of the nodes: a hash of its weights, and if that is not enough, of its
+// neighbours' too (colour refinement). Nodes that still look alike are told apart
+// by name, or by position if names is nil.
+func (w *Matrix) Keys(names []string) []uint64 {
+	const rounds = 4
+	keys := make([]uint64, w.Size)
+	for i, hash := range w.hashes {
+		keys[i] = vector.Mix(uint64(hash))
+	}
+	tied := repeated(keys)
+	for round := 0; round < rounds && len(tied) > 0; round++ {
+		previous := slices.Clone(keys)
+		parallel.Blocks(len(tied), sparseTaskRows, func(lo, hi int) {
+			for _, i := range tied[lo:hi] {
+				keys[i] = vector.Mix(previous[i] + w.neighbourHash(i, previous))
+			}
+		})
+		tied = repeated(keys)
+	}
+	for _, i := range tied {
+		name := fnv.New64a()
+		if names == nil {
+			keys[i] += uint64(i)
+		} else if _, err := name.Write([]byte(names[i])); err == nil {
+			keys[i] += name.Sum64()
+		}
+		keys[i] = vector.Mix(keys[i])
+	}
+	return keys
+}
+
+// edgeHash is 0 for a weight of 0, so that dense and sparse storage agree.
+func edgeHash(weight float32, key uint64) uint64 {
+	high, low := bits.Mul64(uint64(math.Float32bits(weight)), key)
+	return high ^ low
+}
+
+// repeated lists the positions of the keys that occur more than once.
+func repeated(keys []uint64) []int {
+	shift := bits.LeadingZeros64(uint64(2 * len(keys)))
+	table := make([]int32, 1<<(64-shift)) // open addressing; holds position+1
+	shared := make([]bool, len(keys))
+	for i, key := range keys {
+		slot := int(key >> shift)
+		for table[slot] != 0 && keys[table[slot]-1] != key {
+			slot = (slot + 1) & (len(table) - 1)
+		}
+		if first := table[slot]; first != 0 {
+			shared[first-1], shared[i] = true, true
+		}
+		table[slot] = int32(i + 1)
+	}
+	var positions []int
+	for i, is := range shared {
+		if is {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}

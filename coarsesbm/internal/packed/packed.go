@@ -1,0 +1,94 @@
+// Package packed stores a symmetric weight matrix compactly, without its
+// diagonal, and multiplies by it quickly. Dense and sparse matrices behave alike.
+package packed
+
+import (
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
+)
+
+// Matrix is a square matrix in single precision whose diagonal is zero.
+// It is not safe for concurrent use.
+type Matrix struct {
+	storage
+	Size int
+
+	Degree  []float64 // row sums
+	Squares float64   // the sum of all squared entries
+	Least   float64   // the least entry; at most 0
+	Largest float64   // the largest magnitude; NaN or +Inf if an entry is
+	// Symmetric is found from a checksum, which one asymmetric matrix in
+	// about 10⁸ would pass.
+	Symmetric bool
+
+	hashes []uint32 // of each row's entries, in any order
+}
+
+type storage interface {
+	// Mul sets dst to W·X, on all cores.
+	Mul(dst, x *vector.Block)
+	// Tally groups the columns by their labels, which lie in [0, classes).
+	Tally(labels []int32, classes int) Tally
+	// neighbourHash sums a hash of each weight in row i and of its column's key.
+	neighbourHash(i int, keys []uint64) uint64
+}
+
+// Tally keeps the weight from each row to each class of columns.
+type Tally interface {
+	// Row appends the classes that row i has weight to, and those weights.
+	// A class may come more than once.
+	Row(i int, classes []int32, weights []float32) ([]int32, []float32)
+	// Move relabels column i, in the slice that the tally was made from too.
+	Move(i int, class int32)
+}
+
+// Pack reads a square matrix of at least one row in one pass, ignoring its
+// diagonal. A sparse matrix stays sparse, and shares its indices with the result.
+func Pack(w mat.Matrix) *Matrix {
+	size, _ := w.Dims()
+	p := packer{rows: make([]vector.Summary, size), saltA: make([]uint32, size), saltB: make([]uint32, size)}
+	for j := range size {
+		salt := vector.Mix(uint64(j))
+		p.saltA[j], p.saltB[j] = uint32(salt), uint32(salt>>32)
+	}
+	if transposed, ok := w.(mat.Transpose); ok {
+		w = transposed.Matrix // the same matrix, if it is symmetric
+	}
+	switch w := w.(type) {
+	case *sparse.CSR:
+		return p.matrix(p.sparse(w))
+	case *mat.Dense:
+		return p.matrix(p.dense(w))
+	}
+	return p.matrix(p.dense(mat.DenseCopyOf(w)))
+}
+
+// packer collects a summary of each row as it is stored.
+type packer struct {
+	rows         []vector.Summary
+	saltA, saltB []uint32
+}
+
+func (p *packer) matrix(s storage) *Matrix {
+	size := len(p.rows)
+	w := &Matrix{storage: s, Size: size, Degree: make([]float64, size), hashes: make([]uint32, size)}
+	var skew uint32 // Σ hash(w_ij)·(a_i·b_j − b_i·a_j), whose terms cancel in pairs if W = Wᵀ
+	for i := range p.rows {
+		row := &p.rows[i]
+		w.Degree[i], w.hashes[i] = float64(row.Sum), row.Hash
+		w.Squares += float64(row.Squares)
+		w.Least, w.Largest = min(w.Least, float64(row.Least)), max(w.Largest, float64(row.Largest()))
+		skew += p.saltA[i]*row.HashB - p.saltB[i]*row.HashA
+	}
+	w.Symmetric = skew == 0
+	return w
+}
+
+// Product returns W·X for a gonum matrix X.
+func (w *Matrix) Product(x *mat.Dense) *mat.Dense {
+	product := vector.NewBlock(x.Dims())
+	w.Mul(product, vector.BlockOf(x))
+	return product.Dense()
+}

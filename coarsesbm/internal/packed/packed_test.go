@@ -1,0 +1,126 @@
+package packed_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"pgregory.net/rapid"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/packed"
+	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+)
+
+// hollow draws a symmetric matrix with a zero diagonal, in any of the storage types.
+func hollow(t *rapid.T) (*mat.Dense, *rand.Rand) {
+	size := rapid.IntRange(2, 70).Draw(t, "size")
+	rng := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+	top := rapid.SampledFrom([]int{2, 100, 300, 70000}).Draw(t, "top")
+	unit := rapid.SampledFrom([]float64{1, 1, 0.25, -1}).Draw(t, "unit")
+	w := mat.NewDense(size, size, nil)
+	for i := range size {
+		for j := range i {
+			if count := rng.IntN(top) * rng.IntN(2); count > 0 && (j > 0 || top == 2) {
+				w.Set(i, j, unit*float64(count))
+				w.Set(j, i, unit*float64(count))
+			}
+		}
+	}
+	return w, rng
+}
+
+// bothForms packs w as a dense and as a sparse matrix, with rubbish on its diagonal.
+func bothForms(w *mat.Dense) []*packed.Matrix {
+	w = mat.DenseCopyOf(w)
+	for i := range w.RawMatrix().Rows {
+		w.Set(i, i, []float64{math.NaN(), math.Inf(1), -3.5}[i%3])
+	}
+	return []*packed.Matrix{packed.Pack(w), packed.Pack(sparse.From(w))}
+}
+
+func TestProductAndSummaryAgreeWithGonum(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		w, rng := hollow(t)
+		x := mat.NewDense(w.RawMatrix().Rows, rapid.IntRange(1, 35).Draw(t, "columns"), nil)
+		x.Apply(func(_, _ int, _ float64) float64 { return rng.Float64() }, x)
+		var want mat.Dense
+		want.Mul(w, x)
+		for _, p := range bothForms(w) {
+			if !mat.EqualApprox(p.Product(x), &want, 1e-5) {
+				t.Fatal("wrong product")
+			}
+			got := []float64{floats.Sum(p.Degree), math.Sqrt(p.Squares), p.Least, p.Largest}
+			summary := []float64{mat.Sum(w), mat.Norm(w, 2), mat.Min(w), max(mat.Max(w), -mat.Min(w))}
+			if !p.Symmetric || !floats.EqualApprox(got, summary, 1e-5) {
+				t.Fatalf("got symmetric %t and %v, want %v", p.Symmetric, got, summary)
+			}
+		}
+	})
+}
+
+func TestOneOddEntryIsNoticed(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		w, rng := hollow(t)
+		pair := rng.Perm(w.RawMatrix().Rows)
+		change := rapid.SampledFrom([]float64{1, 0.5, 65536, math.NaN()}).Draw(t, "change")
+		w.Set(pair[0], pair[1], w.At(pair[0], pair[1])+change)
+		for _, p := range bothForms(w) {
+			if p.Symmetric || math.IsNaN(p.Largest) != math.IsNaN(change) {
+				t.Fatalf("symmetric %t, largest %g", p.Symmetric, p.Largest)
+			}
+		}
+	})
+}
+
+func TestTallyFollowsMoves(t *testing.T) {
+	const classes = 5
+	rapid.Check(t, func(t *rapid.T) {
+		w, rng := hollow(t)
+		for _, p := range bothForms(w) {
+			labels := make([]int32, p.Size)
+			tally := p.Tally(labels, classes)
+			for range 2 * p.Size {
+				tally.Move(rng.IntN(p.Size), rng.Int32N(classes))
+			}
+			var got, want [classes]float64
+			i := rng.IntN(p.Size)
+			for j, class := range labels {
+				want[class] += w.At(i, j)
+			}
+			found, weights := tally.Row(i, nil, nil)
+			for at, class := range found {
+				got[class] += float64(weights[at])
+			}
+			if got != want {
+				t.Fatalf("got %v, want %v", got, want)
+			}
+		}
+	})
+}
+
+func TestKeysAreDistinctAndFollowTheNodes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		w, rng := hollow(t)
+		size := w.RawMatrix().Rows
+		order, shuffled := rng.Perm(size), mat.NewDense(size, size, nil)
+		shuffled.Apply(func(i, j int, _ float64) float64 { return w.At(order[i], order[j]) }, shuffled)
+		names, shuffledNames := make([]string, size), make([]string, size)
+		for i := range size {
+			names[i], shuffledNames[i] = string(rune('A'+i)), string(rune('A'+order[i]))
+		}
+		keys := packed.Pack(w).Keys(names)
+		for _, p := range bothForms(shuffled) {
+			for i, key := range p.Keys(shuffledNames) {
+				if key != keys[order[i]] {
+					t.Fatalf("node %s changed its key", shuffledNames[i])
+				}
+			}
+		}
+		if slices.Sort(keys); len(slices.Compact(keys)) != size {
+			t.Fatal("two nodes share a key")
+		}
+	})
+}

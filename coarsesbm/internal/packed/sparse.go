@@ -1,0 +1,103 @@
+package packed
+
+import (
+	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
+	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
+)
+
+// compressed is a sparse matrix with single-precision values.
+type compressed struct {
+	start  []int
+	index  []int32
+	values []float32
+	byRow  []float32 // Lanes columns of the block being multiplied, one cache line a row
+}
+
+const sparseTaskRows = 1024
+
+func (p *packer) sparse(w *sparse.CSR) storage {
+	s := &compressed{start: w.Start, index: w.Index, values: vector.Make[float32](len(w.Value))}
+	parallel.Blocks(w.Rows, sparseTaskRows, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			var summary vector.Summary
+			for at := w.Start[i]; at < w.Start[i+1]; at++ {
+				if j := w.Index[at]; int(j) != i {
+					s.values[at] = float32(w.Value[at])
+					summary.Add(s.values[at], p.saltA[j], p.saltB[j])
+				}
+			}
+			p.rows[i] = summary
+		}
+	})
+	return s
+}
+
+func (s *compressed) row(i int) ([]int32, []float32) {
+	return s.index[s.start[i]:s.start[i+1]], s.values[s.start[i]:s.start[i+1]]
+}
+
+func (s *compressed) Mul(dst, x *vector.Block) {
+	if s.byRow == nil {
+		s.byRow = vector.Make[float32](x.Rows * vector.Lanes)
+	}
+	for c := 0; c < x.Cols; c += vector.Lanes {
+		end := min(c+vector.Lanes, x.Cols)
+		s.mulNarrow(dst.Slice(c, end), x.Slice(c, end))
+	}
+}
+
+// mulNarrow multiplies by at most Lanes columns.
+func (s *compressed) mulNarrow(dst, x *vector.Block) {
+	const lanes, group = vector.Lanes, 128 // a group of rows is transposed within the cache
+	parallel.Blocks(x.Rows, sparseTaskRows, func(lo, hi int) {
+		for c := range x.Cols {
+			to := s.byRow[lo*lanes+c:]
+			for i, v := range x.Col(c)[lo:hi] {
+				to[i*lanes] = v
+			}
+		}
+	})
+	parallel.Blocks(x.Rows, sparseTaskRows, func(lo, hi int) {
+		for ; lo < hi; lo += group {
+			var sums [group * lanes]float32
+			rows := min(group, hi-lo)
+			for i := range rows {
+				index, values := s.row(lo + i)
+				vector.Combine(sums[i*lanes:][:lanes], values, index, s.byRow, lanes)
+			}
+			for c := range x.Cols {
+				to := dst.Col(c)[lo : lo+rows]
+				for i := range to {
+					to[i] = sums[i*lanes+c]
+				}
+			}
+		}
+	})
+}
+
+func (s *compressed) neighbourHash(i int, keys []uint64) (hash uint64) {
+	index, values := s.row(i)
+	for at, j := range index {
+		hash += edgeHash(values[at], keys[j])
+	}
+	return hash
+}
+
+// sparseTally looks the labels up when asked, and so takes no memory.
+type sparseTally struct {
+	w      *compressed
+	labels []int32
+}
+
+func (s *compressed) Tally(labels []int32, _ int) Tally { return sparseTally{s, labels} }
+
+func (t sparseTally) Row(i int, classes []int32, weights []float32) ([]int32, []float32) {
+	index, values := t.w.row(i)
+	for _, j := range index {
+		classes = append(classes, t.labels[j])
+	}
+	return classes, append(weights, values...)
+}
+
+func (t sparseTally) Move(i int, class int32) { t.labels[i] = class }

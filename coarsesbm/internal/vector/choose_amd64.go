@@ -1,0 +1,79 @@
+//go:build !purego
+
+package vector
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
+
+var (
+	useAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+	useAVX512 = useAVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL
+)
+
+func address[T Element](s []T) *byte { return (*byte)(unsafe.Pointer(&s[0])) }
+
+func dots[T Element](out *[Tile * Tile]float32, a []T, b []float32, stride, n int) {
+	switch size := unsafe.Sizeof(a[0]); {
+	case !useAVX2:
+		dotsGo(out, a, b, stride, n)
+	case useAVX512 && size == 1:
+		dotsBytesAVX512(out, address(a), &b[0], stride, n)
+	case useAVX512 && size == 2:
+		dotsWordsAVX512(out, address(a), &b[0], stride, n)
+	case useAVX512:
+		dotsFloatsAVX512(out, address(a), &b[0], stride, n)
+	case size == 1:
+		dotsBytesAVX2(out, address(a), &b[0], stride, n)
+	case size == 2:
+		dotsWordsAVX2(out, address(a), &b[0], stride, n)
+	default:
+		dotsFloatsAVX2(out, address(a), &b[0], stride, n)
+	}
+}
+
+func addScaled[T Element](dst []float32, scale float32, src []T) {
+	switch size := unsafe.Sizeof(src[0]); {
+	case !useAVX2:
+		addScaledGo(dst, scale, src)
+	case size == 1:
+		addScaledBytes(&dst[0], address(src), len(dst), scale)
+	case size == 2:
+		addScaledWords(&dst[0], address(src), len(dst), scale)
+	default:
+		addScaledFloats(&dst[0], address(src), len(dst), scale)
+	}
+}
+
+func combine(dst, scales []float32, index []int32, src []float32, stride int) {
+	if !useAVX2 {
+		combineGo(dst, scales, index, src, stride)
+		return
+	}
+	combineAVX2(&dst[0], len(dst), &src[0], stride, &index[0], &scales[0], len(index))
+}
+
+func exponentiate(x []float32) (top, sum float32) {
+	if !useAVX2 {
+		return exponentiateGo(x)
+	}
+	return exponentiateAVX2(&x[0], len(x), ExpFloor)
+}
+
+// pack handles whole groups of eight values, and returns how many values that was.
+func pack[T Element](s *Summary, dst []T, src []float64, saltA, saltB []uint32, skip int) int {
+	n, fields := len(src)&^7, (*[8]uint32)(unsafe.Pointer(s))
+	switch size := unsafe.Sizeof(dst[0]); {
+	case !useAVX2 || n == 0:
+		return 0
+	case size == 1:
+		packBytes(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip)
+	case size == 2:
+		packWords(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip)
+	default:
+		packFloats(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip)
+	}
+	return n
+}

@@ -1,0 +1,102 @@
+//go:build !purego
+
+package vector
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func noise[T Element](rng *rand.Rand, n int, top float64) []T {
+	values := make([]T, n)
+	for i := range values {
+		values[i] = T(top * rng.Float64())
+	}
+	return values
+}
+
+func requireClose(t *rapid.T, loop string, got, want []float32) {
+	for i := range want {
+		if !(math.Abs(float64(got[i]-want[i])) <= 2e-5*math.Abs(float64(want[i]))) {
+			t.Fatalf("%s: entry %d is %g, and %g in Go", loop, i, got[i], want[i])
+		}
+	}
+}
+
+// twins runs a property with each instruction set that this processor has.
+func twins(t *testing.T, property func(t *rapid.T, rng *rand.Rand, n int)) {
+	if !useAVX2 {
+		t.Skip("this processor runs only the Go loops")
+	}
+	widest := useAVX512
+	defer func() { useAVX512 = widest }()
+	for _, useAVX512 = range slices.Compact([]bool{false, widest}) {
+		rapid.Check(t, func(t *rapid.T) {
+			property(t, rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), Lanes*rapid.IntRange(1, 12).Draw(t, "groups"))
+		})
+	}
+}
+
+func typedLoops[T Element](top float64) func(*rapid.T, *rand.Rand, int) {
+	return func(t *rapid.T, rng *rand.Rand, n int) {
+		stride := n + rng.IntN(9)
+		a, b := noise[T](rng, Tile*stride, top), noise[float32](rng, Tile*stride, 1)
+		var got, want [Tile * Tile]float32
+		Dots(&got, a, b, stride, n)
+		dotsGo(&want, a, b, stride, n)
+		requireClose(t, "Dots", got[:], want[:])
+
+		twin := slices.Clone(b)
+		AddScaled(b[:n], 1.5, a)
+		addScaledGo(twin[:n], 1.5, a)
+		requireClose(t, "AddScaled", b, twin)
+
+		src := make([]float64, n-rng.IntN(Lanes))
+		saltA, saltB := make([]uint32, n), make([]uint32, n)
+		for j := range src {
+			src[j], saltA[j], saltB[j] = float64(a[j]), rng.Uint32(), rng.Uint32()
+		}
+		skip, stored, storedGo := rng.IntN(len(src)), make([]T, n), make([]T, n)
+		summary, summaryGo := Pack(stored, src, saltA, saltB, skip), Summary{}
+		packGo(&summaryGo, storedGo, src, saltA, saltB, skip)
+		requireClose(t, "Pack", []float32{summary.Sum, summary.Squares}, []float32{summaryGo.Sum, summaryGo.Squares})
+		summary.Sum, summary.Squares = summaryGo.Sum, summaryGo.Squares
+		if summary != summaryGo || !slices.Equal(stored, storedGo) {
+			t.Fatalf("Pack: got %+v %v, and in Go %+v %v", summary, stored, summaryGo, storedGo)
+		}
+	}
+}
+
+func TestByteLoopsMatchGo(t *testing.T)  { twins(t, typedLoops[uint8](256)) }
+func TestWordLoopsMatchGo(t *testing.T)  { twins(t, typedLoops[uint16](65536)) }
+func TestFloatLoopsMatchGo(t *testing.T) { twins(t, typedLoops[float32](1e3)) }
+
+func TestCombineMatchesGo(t *testing.T) {
+	twins(t, func(t *rapid.T, rng *rand.Rand, n int) {
+		const rows = 9
+		stride, index := n+rng.IntN(9), make([]int32, rng.IntN(20))
+		for k := range index {
+			index[k] = rng.Int32N(rows)
+		}
+		src, scales, got := noise[float32](rng, rows*stride, 1), noise[float32](rng, len(index), 1), noise[float32](rng, n+1, 1)
+		want := slices.Clone(got)
+		Combine(got[:n], scales, index, src, stride)
+		combineGo(want[:n], scales, index, src, stride)
+		requireClose(t, "Combine", got, want)
+	})
+}
+
+func TestExponentiateMatchesGo(t *testing.T) {
+	twins(t, func(t *rapid.T, rng *rand.Rand, n int) {
+		got := noise[float32](rng, n, -100)
+		got[rng.IntN(n)] = float32(math.Inf(-1))
+		want := slices.Clone(got)
+		top, sum := Exponentiate(got)
+		topGo, sumGo := exponentiateGo(want)
+		requireClose(t, "Exponentiate", append(got, top, sum), append(want, topGo, sumGo))
+	})
+}

@@ -1,0 +1,17 @@
+//go:build !amd64 || purego
+
+package vector
+
+func dots[T Element](out *[Tile * Tile]float32, a []T, b []float32, stride, n int) {
+	dotsGo(out, a, b, stride, n)
+}
+
+func addScaled[T Element](dst []float32, scale float32, src []T) { addScaledGo(dst, scale, src) }
+
+func combine(dst, scales []float32, index []int32, src []float32, stride int) {
+	combineGo(dst, scales, index, src, stride)
+}
+
+func exponentiate(x []float32) (top, sum float32) { return exponentiateGo(x) }
+
+func pack[T Element](*Summary, []T, []float64, []uint32, []uint32, int) int { return 0 }

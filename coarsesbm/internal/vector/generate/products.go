@@ -1,0 +1,139 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// instructionSet says how much of a 4×4 tile of sums fits in the registers.
+type instructionSet struct {
+	name        string
+	lanes, rows int
+	register    func() reg.VecVirtual
+}
+
+var (
+	avx2   = instructionSet{"AVX2", 8, 2, build.YMM}
+	avx512 = instructionSet{"AVX512", 16, 4, build.ZMM}
+)
+
+const tile = 4
+
+func dots(e element, set instructionSet) {
+	function("dots"+e.name+set.name, "func(out *[16]float32, a *byte, b *float32, stride, n int)")
+	out, stride, n := argument("out"), argument("stride"), argument("n")
+	a, b := rowPointers(argument("a"), stride, e.size), rowPointers(argument("b"), stride, 4)
+	for first := 0; first < tile; first += set.rows {
+		sums := make([][tile]reg.VecVirtual, set.rows)
+		for i := range sums {
+			for j := range tile {
+				sums[i][j] = zeroed(set.register())
+			}
+		}
+		loop(fmt.Sprint("rows", first), n, set.lanes, func(k reg.Register) {
+			left := make([]reg.VecVirtual, set.rows)
+			for i := range left {
+				left[i] = set.register()
+				e.load(indexed(a[first+i], k, e.size), left[i])
+			}
+			for j := range tile {
+				right := set.register()
+				build.VMOVUPS(indexed(b[j], k, 4), right)
+				for i := range left {
+					build.VFMADD231PS(left[i], right, sums[i][j])
+				}
+			}
+		})
+		for i, row := range sums {
+			storeTotals(row, set, at(out).Offset((first+i)*tile*4))
+		}
+	}
+	finish()
+}
+
+func rowPointers(first, stride reg.Register, size int) [tile]reg.Register {
+	rows := [tile]reg.Register{first}
+	for i := 1; i < tile; i++ {
+		rows[i] = build.GP64()
+		build.LEAQ(indexed(rows[i-1], stride, size), rows[i])
+	}
+	return rows
+}
+
+// storeTotals adds up the lanes of each of four registers.
+func storeTotals(sums [tile]reg.VecVirtual, set instructionSet, to operand.Mem) {
+	pair := func(a, b reg.VecVirtual, low, high operand.U8) reg.VecVirtual {
+		other := set.register()
+		build.VSHUFPS(low, b, a, other)
+		build.VSHUFPS(high, b, a, a)
+		build.VADDPS(other, a, a)
+		return a
+	}
+	const even, odd = 0b10_00_10_00, 0b11_01_11_01
+	total := pair(pair(sums[0], sums[1], even, odd), pair(sums[2], sums[3], even, odd), even, odd)
+	upper := set.register()
+	if set.lanes == 16 {
+		build.VEXTRACTF32X8(operand.U8(1), total, upper.AsY())
+		build.VADDPS(upper.AsY(), total.AsY(), total.AsY())
+		build.VEXTRACTF32X4(operand.U8(1), total.AsY(), upper.AsX())
+	} else {
+		build.VEXTRACTF128(operand.U8(1), total, upper.AsX())
+	}
+	build.VADDPS(upper.AsX(), total.AsX(), total.AsX())
+	build.VMOVUPS(total.AsX(), to)
+}
+
+func addScaled(e element) {
+	function("addScaled"+e.name, "func(dst *float32, src *byte, n int, scale float32)")
+	dst, src, n := argument("dst"), argument("src"), argument("n")
+	scale := build.YMM()
+	build.VBROADCASTSS(build.Load(build.Param("scale"), build.XMM()), scale)
+	loop("next", n, 16, func(i reg.Register) {
+		for half := range 2 {
+			v, to := build.YMM(), indexed(dst, i, 4).Offset(32*half)
+			e.load(indexed(src, i, e.size).Offset(8*e.size*half), v)
+			build.VFMADD213PS(to, scale, v)
+			build.VMOVUPS(v, to)
+		}
+	})
+	finish()
+}
+
+// combine works through dst in the widest pieces that still fit.
+func combine() {
+	function("combineAVX2", "func(dst *float32, n int, src *float32, stride int, index *int32, scales *float32, terms int)")
+	dst, n, src, stride := argument("dst"), argument("n"), argument("src"), argument("stride")
+	index, scales, terms := argument("index"), argument("scales"), argument("terms")
+	for _, width := range []int{64, 48, 32, 16} {
+		again, done := fmt.Sprint("piece", width), fmt.Sprint("done", width)
+		build.Label(again)
+		build.CMPQ(n, operand.U8(width))
+		build.JLT(operand.LabelRef(done))
+		sums := make([]reg.VecVirtual, width/8)
+		for s := range sums {
+			sums[s] = build.YMM()
+			build.VMOVUPS(at(dst).Offset(32*s), sums[s])
+		}
+		loop(fmt.Sprint("term", width), terms, 1, func(k reg.Register) {
+			row, scale := build.GP64(), build.YMM()
+			build.MOVLQSX(indexed(index, k, 4), row)
+			build.IMULQ(stride, row)
+			build.VBROADCASTSS(indexed(scales, k, 4), scale)
+			for s, sum := range sums {
+				build.VFMADD231PS(indexed(src, row, 4).Offset(32*s), scale, sum)
+			}
+		})
+		for s, sum := range sums {
+			build.VMOVUPS(sum, at(dst).Offset(32*s))
+		}
+		build.ADDQ(operand.U32(4*width), dst)
+		build.ADDQ(operand.U32(4*width), src)
+		build.SUBQ(operand.U8(width), n)
+		build.JMP(operand.LabelRef(again))
+		build.Label(done)
+	}
+	finish()
+}
