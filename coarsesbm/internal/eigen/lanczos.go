@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/coarsesbm/lab/coarsesbm/internal/draw"
 	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
 )
 
@@ -128,7 +129,7 @@ func (l *lanczos) extend(gram *mat.Dense) {
 			break
 		}
 		if len(dependent) > 0 {
-			l.next.Randomise(vector.Mix(l.opts.Seed)+uint64(l.used*maxRounds+round), l.opts.Keys)
+			l.next.Randomise(draw.Mix(l.opts.Seed)+uint64(l.used*maxRounds+round), l.opts.Keys)
 		}
 		for _, c := range dependent {
 			copy(block.Col(c), l.next.Col(c))

@@ -6,8 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/coarsesbm/lab/coarsesbm/internal/draw"
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
-	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
 )
 
 // Keys gives each node a different random-looking number that does not depend on
@@ -18,14 +18,14 @@ func (w *Matrix) Keys(names []string) []uint64 {
 	const rounds = 4
 	keys := make([]uint64, w.Size)
 	for i, hash := range w.hashes {
-		keys[i] = vector.Mix(uint64(hash))
+		keys[i] = draw.Mix(uint64(hash))
 	}
 	tied := repeated(keys)
 	for round := 0; round < rounds && len(tied) > 0; round++ {
 		previous := slices.Clone(keys)
 		parallel.Blocks(len(tied), sparseTaskRows, func(lo, hi int) {
 			for _, i := range tied[lo:hi] {
-				keys[i] = vector.Mix(previous[i] + w.neighbourHash(i, previous))
+				keys[i] = draw.Mix(previous[i] + w.neighbourHash(i, previous))
 			}
 		})
 		tied = repeated(keys)
@@ -37,7 +37,7 @@ func (w *Matrix) Keys(names []string) []uint64 {
 		} else if _, err := name.Write([]byte(names[i])); err == nil {
 			keys[i] += name.Sum64()
 		}
-		keys[i] = vector.Mix(keys[i])
+		keys[i] = draw.Mix(keys[i])
 	}
 	return keys
 }

@@ -5,6 +5,7 @@ package packed
 import (
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/coarsesbm/lab/coarsesbm/internal/draw"
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
 	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
 )
@@ -50,7 +51,7 @@ func Pack(w mat.Matrix) *Matrix {
 	size, _ := w.Dims()
 	p := packer{rows: make([]vector.Summary, size), saltA: make([]uint32, size), saltB: make([]uint32, size)}
 	for j := range size {
-		salt := vector.Mix(uint64(j))
+		salt := draw.Mix(uint64(j))
 		p.saltA[j], p.saltB[j] = uint32(salt), uint32(salt>>32)
 	}
 	if transposed, ok := w.(mat.Transpose); ok {

@@ -4,6 +4,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/coarsesbm/lab/coarsesbm/internal/draw"
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 )
 
@@ -106,22 +107,14 @@ func (x *Block) AddProduct(scale float64, y *Block, c *mat.Dense) {
 func (x *Block) Randomise(seed uint64, keys []uint64) {
 	parallel.Blocks(x.Rows, chunk, func(lo, hi int) {
 		for c := range x.Cols {
-			salt, column := Mix(Mix(seed)+uint64(c)), x.Col(c)
+			salt, column := draw.Mix(draw.Mix(seed)+uint64(c)), x.Col(c)
 			for i := lo; i < hi; i++ {
 				key := uint64(i)
 				if keys != nil {
 					key = keys[i]
 				}
-				column[i] = float32(int32(Mix(key^salt))) / (1 << 31)
+				column[i] = float32(int32(draw.Mix(key^salt))) / (1 << 31)
 			}
 		}
 	})
-}
-
-// Mix scrambles 64 bits, one to one: a step of SplitMix64.
-func Mix(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
 }

@@ -1,0 +1,43 @@
+"""Races coarsesbm against its peers and prints one Markdown table of ratios beside targets.
+
+Each file rows_NAME.py here is a group of rows: it defines rows(bench), which yields them.
+"""
+
+import argparse
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+from harness import Bench, Row
+
+GROUPS = sorted(path.stem.removeprefix("rows_") for path in Path(__file__).parent.glob("rows_*.py"))
+
+
+def line(row: Row) -> str:
+    target = f"{'≤' if row.at_most else '≥'} {row.target:g}"
+    return f"| {row.job} | {row.peer} | {row.ours} | {row.ratio:.2f} | {target} | {'yes' if row.met else '**no**'} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS)}; all by default")
+    parser.add_argument("--binary", required=True, help="the coarsesbm command")
+    parser.add_argument("--seed", type=int, default=1)
+    args = parser.parse_args()
+    if unknown := set(args.groups) - set(GROUPS):
+        parser.error(f"no rows named {', '.join(sorted(unknown))}; choose from {', '.join(GROUPS)}")
+
+    table = ["| Job | Against | Ours | Ratio | Target | Met |", "|---|---|---|---|---|---|"]
+    results, sys.stdout = sys.stdout, sys.stderr  # what the rows print is progress
+    for group in args.groups or GROUPS:
+        with tempfile.TemporaryDirectory() as folder:
+            bench = Bench(str(Path(args.binary).resolve()), Path(folder), args.seed)
+            for row in import_module(f"rows_{group}").rows(bench):
+                table.append(line(row))
+                print(f"{group}: {row.job}: {row.ratio:.2f}", flush=True)
+    print("\n".join(table), file=results)
+
+
+if __name__ == "__main__":
+    main()
