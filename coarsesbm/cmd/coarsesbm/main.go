@@ -36,7 +36,7 @@ type commands struct {
 
 	// sample
 
-	// coarsen, info
+	Info infoCommand `cmd:"" help:"Say what a graph file holds."`
 
 	// recover
 

@@ -3,6 +3,7 @@ package sparse
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -15,7 +16,7 @@ type Entry struct {
 	Value    float64
 }
 
-// FromEntries builds a matrix from entries in any order. Repeats add up.
+// FromEntries builds a matrix from entries in any order. Repeats add up, and zeros are left out.
 func FromEntries(rows, cols int, entries []Entry) (*CSR, error) {
 	if rows < 0 || cols < 0 || max(rows, cols) > math.MaxInt32 {
 		return nil, fmt.Errorf("coarsesbm: a sparse matrix cannot be %d×%d; choose sizes from 0 to %d", rows, cols, math.MaxInt32)
@@ -25,17 +26,10 @@ func FromEntries(rows, cols int, entries []Entry) (*CSR, error) {
 			return nil, fmt.Errorf("coarsesbm: entry (%d, %d) lies outside a %d×%d matrix; count rows and columns from 0", e.Row, e.Col, rows, cols)
 		}
 	}
-	byColumn := bucket(cols, rows, func(visit func(i, j int, v float64)) {
-		for _, e := range entries {
-			visit(int(e.Col), int(e.Row), e.Value)
-		}
-	})
-	a := byColumn.Transposed()
-	a.mergeRepeats()
-	return a, nil
+	return Assemble(rows, cols, slices.Collect(slices.Chunk(entries, 1<<16)), false), nil
 }
 
-// Mirrored is A + Aᵀ for the m×m matrix A with these entries. Repeats add up.
+// Mirrored is A + Aᵀ for the m×m matrix A with these entries. Repeats add up, and zeros are left out.
 func Mirrored(m int, batches [][]Entry) *CSR {
 	a := bucket(m, m, func(visit func(i, j int, v float64)) {
 		for _, batch := range batches {
@@ -126,22 +120,4 @@ func bucket(rows, cols int, walk func(visit func(i, j int, v float64))) *CSR {
 	})
 	a.Start = next[:rows+1]
 	return a
-}
-
-func (a *CSR) mergeRepeats() {
-	kept := 0
-	for i := range a.Rows {
-		columns, values := a.Row(i)
-		a.Start[i] = kept
-		for at, j := range columns {
-			if kept > a.Start[i] && a.Index[kept-1] == j {
-				a.Value[kept-1] += values[at]
-				continue
-			}
-			a.Index[kept], a.Value[kept] = j, values[at]
-			kept++
-		}
-	}
-	a.Start[a.Rows] = kept
-	a.Index, a.Value = a.Index[:kept], a.Value[:kept]
 }

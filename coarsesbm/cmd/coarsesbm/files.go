@@ -1,0 +1,66 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/coarsesbm/lab/coarsesbm/graphio"
+)
+
+// readFlags are the flags of every command that reads a graph.
+type readFlags struct {
+	Variable string `group:"Reading" placeholder:"NAME" help:"The matrix to read from a .mat or .npz file, or the sheet of a workbook."`
+	Directed bool   `group:"Reading" help:"Keep the directions of an edge list."`
+	Layout   string `group:"Reading" enum:",matrix,edges" default:"" placeholder:"matrix|edges" help:"What a table holds, where it could be either."`
+	Header   string `group:"Reading" enum:",yes,no" default:"" placeholder:"yes|no" help:"Whether a table's first row holds names, where that is unclear."`
+	Decimal  string `group:"Reading" enum:",point,comma" default:"" placeholder:"point|comma" help:"The decimal mark, where a number such as 1,234 leaves it open."`
+	Source   string `group:"Reading" placeholder:"COLUMN" help:"The column of an edge list where edges start, by heading or number."`
+	Target   string `group:"Reading" placeholder:"COLUMN" help:"The column where they end."`
+	Weight   string `group:"Reading" placeholder:"COLUMN" help:"The column or attribute that holds the weights, or none."`
+}
+
+// read loads a graph and prints how the file was understood.
+func (f readFlags) read(c *console, path string) (*graphio.Graph, error) {
+	g, err := graphio.Read(path, graphio.Options(f))
+	if err != nil {
+		return nil, err
+	}
+	c.note(g.Notes...)
+	return g, nil
+}
+
+// guardOutputs refuses, before any work is done, an output that would replace an
+// input or another output, or that has no folder to go in. It skips empty paths.
+func guardOutputs(inputs []string, outputs ...string) error {
+	for at, output := range outputs {
+		if output == "" {
+			continue
+		}
+		for _, input := range inputs {
+			if samePlace(input, output) {
+				return fmt.Errorf("writing %s would overwrite the input %s; choose another name", output, input)
+			}
+		}
+		for _, earlier := range outputs[:at] {
+			if samePlace(earlier, output) {
+				return fmt.Errorf("two outputs are both %s; give each its own name", output)
+			}
+		}
+		if info, err := os.Stat(filepath.Dir(output)); err != nil || !info.IsDir() {
+			return fmt.Errorf("cannot write %s: there is no folder %s; create it first", output, filepath.Dir(output))
+		}
+	}
+	return nil
+}
+
+// samePlace sees through links and other spellings of a path, even one that does not exist yet.
+func samePlace(a, b string) bool {
+	return a != "" && (sameFile(a, b) || filepath.Base(a) == filepath.Base(b) && sameFile(filepath.Dir(a), filepath.Dir(b)))
+}
+
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}

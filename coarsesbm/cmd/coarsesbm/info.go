@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/coarsesbm/lab/coarsesbm/graphio"
+)
+
+type infoCommand struct {
+	File string `arg:"" help:"A matrix or an edge list, in any supported format."`
+	readFlags
+}
+
+func (infoCommand) Help() string {
+	return `The format follows the extension: .npy, .npz, .mtx, .mat, .xlsx, .graphml, .gml or .net.
+Any other file is a text table. Each may end in .gz.
+
+Examples:
+
+  coarsesbm info flows.csv --directed
+  coarsesbm info brain.mat --variable sc --json`
+}
+
+type infoResult struct {
+	graphio.Summary
+	FirstNames []string `json:"first_names"`
+	Notes      []string `json:"notes"`
+}
+
+func (cmd infoCommand) Run(c *console) error {
+	const namesShown = 5
+	g, err := cmd.read(c, cmd.File)
+	if err != nil {
+		return err
+	}
+	result := infoResult{g.Summary(), g.Names[:min(len(g.Names), namesShown)], append([]string{}, g.Notes...)}
+	return report(c, result, result.table)
+}
+
+func (r infoResult) table(w *strings.Builder) {
+	total := "too large to add up"
+	if r.TotalWeight != nil {
+		total = strconv.FormatFloat(*r.TotalWeight, 'g', 15, 64)
+	}
+	yesNo := map[bool]string{true: "yes", false: "no"}
+	fmt.Fprintf(w, "nodes\t%d\nfirst names\t%q\ntotal weight\t%s\n", r.Nodes, r.FirstNames, total)
+	fmt.Fprintf(w, "symmetric\t%s\nweights are counts\t%s\n", yesNo[r.Symmetric], yesNo[r.Counts])
+	fmt.Fprintf(w, "non-zero entries\t%d\nnegative entries\t%d\nmissing entries\t%d\ninfinite entries\t%d\n", r.NonZero, r.Negative, r.Missing, r.Infinite)
+	fmt.Fprintf(w, "isolated nodes\t%d\n", r.Isolated)
+}

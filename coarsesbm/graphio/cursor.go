@@ -1,0 +1,255 @@
+package graphio
+
+import (
+	"strings"
+)
+
+// dialect is how a text table is written.
+type dialect struct {
+	separator byte // ' ' stands for any run of spaces and tabs
+	decimal   decimalMark
+	hashNames bool // some names start with # or %, so a comment needs a space after its mark
+}
+
+// cursor walks the rows and cells of a text table. Unlike encoding/csv it can
+// start anywhere, copies nothing, and takes runs of spaces as a separator.
+type cursor struct {
+	dialect
+	text     string
+	at       int
+	more     bool // the row has another cell
+	comments int  // lines skipped as comments
+}
+
+// row is the cells of one row, and where it starts in the text.
+type row struct {
+	at    int
+	cells []string
+}
+
+// cell is the cell in a column, or "" if the row has none there.
+func (r row) cell(column int) string {
+	if column < 0 || column >= len(r.cells) {
+		return ""
+	}
+	return r.cells[column]
+}
+
+// width counts the cells up to the last that is not empty.
+func (r row) width() int {
+	width := len(r.cells)
+	for width > 0 && r.cells[width-1] == "" {
+		width--
+	}
+	return width
+}
+
+// count is the number of cells that pass the test.
+func (r row) count(test func(string) bool) int {
+	n := 0
+	for _, cell := range r.cells {
+		if test(cell) {
+			n++
+		}
+	}
+	return n
+}
+
+func isFilled(cell string) bool { return cell != "" }
+
+func isLineEnd(b byte) bool { return b == '\n' || b == '\r' }
+
+// lineEnd is where the line that holds text[at] ends.
+func lineEnd(text string, at int) int {
+	const stride = 4096 // keeps the search short where a file has only one kind of line end
+	for ; at < len(text); at += stride {
+		part := text[at:min(at+stride, len(text))]
+		end := strings.IndexByte(part, '\n')
+		if end >= 0 {
+			part = part[:end]
+		}
+		if early := strings.IndexByte(part, '\r'); early >= 0 {
+			return at + early
+		}
+		if end >= 0 {
+			return at + end
+		}
+	}
+	return len(text)
+}
+
+// nextRow moves to the next row that starts before end, past comments and empty rows.
+func (c *cursor) nextRow(end int) bool {
+	for c.at < end {
+		if isLineEnd(c.text[c.at]) {
+			c.at++
+			continue
+		}
+		first := c.at
+		for first < len(c.text) && (c.text[first] == ' ' || c.text[first] == '\t') {
+			first++
+		}
+		if c.isComment(c.text[first:]) {
+			c.comments++
+		} else if !c.isEmptyRow(first) {
+			c.more = true
+			return true
+		}
+		c.at = lineEnd(c.text, first)
+	}
+	return false
+}
+
+func (c *cursor) isComment(line string) bool {
+	if line == "" || line[0] != '#' && line[0] != '%' {
+		return strings.HasPrefix(line, "```")
+	}
+	return !strings.HasPrefix(line, "#N/A") && (!c.hashNames || !isHashName(line))
+}
+
+// isHashName tells a name such as #jazz from the start of a comment and from a spreadsheet's error.
+func isHashName(cell string) bool {
+	return len(cell) > 1 && (cell[0] == '#' || cell[0] == '%') && !strings.ContainsRune(" \t\r\n#%", rune(cell[1])) &&
+		!strings.HasPrefix(cell, "#N/A") && !strings.HasSuffix(cell, "!")
+}
+
+func (c *cursor) isEmptyRow(at int) bool {
+	for ; at < len(c.text) && !isLineEnd(c.text[at]); at++ {
+		if b := c.text[at]; b != c.separator && b != ' ' && b != '\t' && b != '"' {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *cursor) isSeparator(b byte) bool { return b == c.separator || b == '\t' && c.separator == ' ' }
+
+func (c *cursor) skipPadding() {
+	for c.at < len(c.text) && (c.text[c.at] == ' ' || c.text[c.at] == '\t' && c.separator != '\t') {
+		c.at++
+	}
+}
+
+// cell reads the next cell, without its quotes and the space around it.
+func (c *cursor) cell() string {
+	c.skipPadding()
+	cell, enclosed := c.enclosed()
+	if !enclosed {
+		start := c.at
+		for c.at < len(c.text) && !c.isSeparator(c.text[c.at]) && !isLineEnd(c.text[c.at]) {
+			c.at++
+		}
+		cell = c.text[start:c.at]
+	}
+	c.finishCell()
+	return strings.TrimSpace(cell)
+}
+
+// finishCell steps over what follows a cell, and sets c.more.
+func (c *cursor) finishCell() {
+	c.skipPadding()
+	if c.separator == ' ' && strings.HasPrefix(c.text[c.at:], "# ") {
+		c.at = lineEnd(c.text, c.at)
+	}
+	c.more = c.at < len(c.text) && !isLineEnd(c.text[c.at])
+	if c.more && c.separator != ' ' {
+		c.at++
+	}
+}
+
+// enclosed reads a cell in quotes, or NetworkX's attributes in braces. A quote
+// that does not close at a cell's end is ordinary text.
+func (c *cursor) enclosed() (cell string, ok bool) {
+	rest := c.text[c.at:]
+	if strings.HasPrefix(rest, "{'") || strings.HasPrefix(rest, "{}") {
+		cell = rest[:lineEnd(rest, 0)]
+		c.at += len(cell)
+		return cell, true
+	}
+	if !strings.HasPrefix(rest, `"`) {
+		return "", false
+	}
+	for at := 1; ; at++ {
+		next := strings.IndexByte(rest[at:], '"')
+		if next < 0 {
+			return "", false
+		}
+		at += next
+		escaped := c.separator == ' ' && rest[at-1] == '\\' // R's write.table
+		switch after := rest[at+1:]; {
+		case escaped && strings.Contains(after[:lineEnd(after, 0)], `"`):
+		case strings.HasPrefix(after, `"`):
+			at++
+		case c.endsCell(after):
+			c.at += at + 1
+			return c.unescape(rest[1:at]), true
+		case rest[at-1] != '\\':
+			return "", false
+		}
+	}
+}
+
+func (c *cursor) endsCell(after string) bool {
+	if c.separator != ' ' {
+		after = strings.TrimLeft(after, " ")
+	}
+	return after == "" || c.isSeparator(after[0]) || isLineEnd(after[0])
+}
+
+func (c *cursor) unescape(cell string) string {
+	if strings.IndexByte(cell, '"') < 0 {
+		return cell
+	}
+	if strings.Count(cell, `\"`) == strings.Count(cell, `"`) {
+		return strings.ReplaceAll(cell, `\"`, `"`)
+	}
+	return strings.ReplaceAll(cell, `""`, `"`)
+}
+
+// row reads the rest of the row, reusing the space of cells.
+func (c *cursor) row(cells []string) row {
+	r := row{at: c.at, cells: cells[:0]}
+	for c.more && len(r.cells) < maxColumns {
+		r.cells = append(r.cells, c.cell())
+	}
+	c.skipRow()
+	return r
+}
+
+// maxColumns is more than any table that can be read has.
+const maxColumns = 4 * MaxDenseNodes
+
+// skipRow moves to the end of the row.
+func (c *cursor) skipRow() {
+	for c.more {
+		end := lineEnd(c.text, c.at)
+		firstQuote := strings.IndexByte(c.text[c.at:end], '"')
+		if firstQuote < 0 {
+			c.at, c.more = end, false
+			return
+		}
+		for quote := c.at + firstQuote; c.more && c.at <= quote; {
+			c.cell()
+		}
+	}
+}
+
+// rows reads up to limit rows.
+func (c *cursor) rows(limit int) []row {
+	var rows []row
+	for len(rows) < limit && c.nextRow(len(c.text)) {
+		rows = append(rows, c.row(nil))
+	}
+	return rows
+}
+
+// quickMark is the decimal mark for quickNumber.
+func (d dialect) quickMark() byte {
+	if d.decimal == ',' && d.separator == ',' {
+		return '"' // such numbers are quoted, so none reaches the quick path
+	}
+	if d.decimal == ',' {
+		return ','
+	}
+	return '.'
+}

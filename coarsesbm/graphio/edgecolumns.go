@@ -1,0 +1,242 @@
+package graphio
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The headings that edge lists usually have.
+const (
+	sourceWords = "source from src origin orig sender start u i row var1 node1 nodea id1 pre head fromnode fromnodeid fromid sourceid sourcenode originid"
+	targetWords = "target to dst dest destination tgt receiver recipient end v j col column var2 node2 nodeb id2 post tail tonode tonodeid toid targetid targetnode destinationid"
+	weightWords = "weight weights w value count counts flow flows freq frequency n strength x"
+	// otherWords head numbers that are no weights.
+	otherWords = "id index unnamed0 key edgeid time timestamp ts t date year month day type label layer"
+)
+
+// edgeColumns says where an edge list keeps what.
+type edgeColumns struct {
+	source, target int
+	weight         int // -1 if every edge weighs 1
+	width          int // no row has more cells
+	header         row
+	body           []row // the first rows of edges
+}
+
+func (r row) find(keywords string) int {
+	for word := range strings.FieldsSeq(keywords) { // earlier words are surer
+		if at := slices.IndexFunc(r.cells, func(cell string) bool { return keyword(cell) == word }); at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+// namesEnds reports whether r has headings for both ends of an edge.
+func namesEnds(r row) bool {
+	return len(r.cells) < 100 && r.count(isNumber) == 0 && r.find(sourceWords) >= 0 && r.find(targetWords) >= 0
+}
+
+// isEdgeHeader reports whether a row of the head names the ends, in words that are not also nodes.
+func (t *table) isEdgeHeader(at int) bool {
+	r := t.head[at]
+	return namesEnds(r) && !recurs(t.head[at+1:], r.cell(r.find(sourceWords)), r.cell(r.find(targetWords)))
+}
+
+// recurs reports whether one of the cells occurs in rows, other than in a repeated header.
+func recurs(rows []row, cells ...string) bool {
+	return slices.ContainsFunc(rows, func(r row) bool {
+		found := r.count(func(cell string) bool { return cell != "" && slices.Contains(cells, cell) })
+		return found == 1 || found > 1 && !namesEnds(r)
+	})
+}
+
+// hasEdgeHeader decides whether the first row holds headings.
+func (t *table) hasEdgeHeader(choice string) bool {
+	if choice != "" {
+		return choice == "yes"
+	}
+	first, body, margin := t.head[0], t.head[1:], t.margin()
+	from, to := first.cell(margin), first.cell(margin+1)
+	switch {
+	case t.isEdgeHeader(0):
+		return true
+	case first.count(isNumber) > 0 || len(body) == 0 || recurs(body, from, to):
+		return false
+	case from == "" || first.find(weightWords) > 1:
+		return true
+	}
+	for column, cell := range first.cells {
+		if isText(cell) && mostlyNumbers(body, column) {
+			return true
+		}
+	}
+	if rest := t.text[body[0].at:]; strings.Contains(rest, from) || strings.Contains(rest, to) {
+		return false
+	}
+	if isNumberedPair(keyword(from), keyword(to)) {
+		return true
+	}
+	t.notes.addf("The first row (%s, %s) was read as an edge; if it is a header, pass --header yes.", shown(from), shown(to))
+	return false
+}
+
+// isNumberedPair recognises headings such as gene1 and gene2, or userA and userB.
+func isNumberedPair(from, to string) bool {
+	stem := len(from) - 1
+	return stem > 2 && len(to) == len(from) && from[:stem] == to[:stem] && isOneOf(from[stem:]+to[stem:], "12 ab xy ij")
+}
+
+func mostlyNumbers(rows []row, column int) bool {
+	numbers := shareOf(rows, func(r row) bool { return isNumber(r.cell(column)) })
+	return numbers > shareOf(rows, func(r row) bool { return isText(r.cell(column)) })
+}
+
+// findEdgeColumns reads the header, if any, and picks the columns.
+func (t *table) findEdgeColumns(opts Options) (edgeColumns, error) {
+	cols := edgeColumns{body: t.head}
+	if t.hasEdgeHeader(opts.Header) {
+		cols.header, cols.body = t.head[0], t.head[1:]
+	} else if comment := t.commentHeader(); namesEnds(comment) && comment.width() == t.head[0].width() {
+		cols.header = comment
+	}
+	if len(cols.body) > 0 && cols.header.cells != nil && isUnitsRow(cols.body[0], t.margin(), t.margin()+1) {
+		cols.body = cols.body[1:]
+	}
+	if len(cols.body) == 0 {
+		return cols, errNoNodes
+	}
+	cols.header = withRowNames(cols.header, cols.body)
+	cols.width = len(cols.header.cells)
+	if cols.header.cells == nil {
+		for _, r := range cols.body {
+			cols.width = max(cols.width, len(r.cells), 3)
+		}
+	}
+	if err := cols.findEnds(opts, t.margin()); err != nil {
+		return cols, err
+	}
+	return cols, cols.findWeight(opts.Weight, &t.notes)
+}
+
+// withRowNames adds the heading that R's write.table leaves out, above its row numbers.
+func withRowNames(header row, body []row) row {
+	firsts := make([]string, len(body))
+	for i, r := range body {
+		if r.width() != len(header.cells)+1 || !isDigits(r.cells[0]) {
+			return header
+		}
+		firsts[i] = r.cells[0]
+	}
+	if _, _, distinct := indexOf(firsts); distinct && header.cells != nil {
+		header.cells = append([]string{""}, header.cells...)
+	}
+	return header
+}
+
+// pickColumn finds the column that a flag names, by heading or by number from 1.
+func pickColumn(flag, choice string, header row, width int) (int, error) {
+	if at := slices.IndexFunc(header.cells, func(cell string) bool { return strings.EqualFold(cell, choice) }); at >= 0 {
+		return at, nil
+	}
+	if number, err := strconv.Atoi(choice); err == nil && 1 <= number && number <= width {
+		return number - 1, nil
+	}
+	if header.cells == nil {
+		return 0, fmt.Errorf("there is no header, so give %s a column number from 1 to %d, not %s", flag, width, shown(choice))
+	}
+	return 0, fmt.Errorf("there is no column %s; give %s one of %s", shown(choice), flag, shownList(header.cells))
+}
+
+func (cols *edgeColumns) findEnds(opts Options, margin int) (err error) {
+	cols.source, cols.target = cols.header.find(sourceWords), cols.header.find(targetWords)
+	if cols.source < 0 || cols.target < 0 {
+		candidates := cols.endCandidates(opts.Weight, margin)
+		if len(candidates) < 2 && (opts.Source == "" || opts.Target == "") {
+			return fmt.Errorf("an edge list needs a source and a target column, and this one has %s; name them with --source and --target", shownList(cols.header.cells))
+		}
+		if len(candidates) >= 2 {
+			cols.source, cols.target = candidates[0], candidates[1]
+		}
+	}
+	if opts.Source != "" {
+		if cols.source, err = pickColumn("--source", opts.Source, cols.header, cols.width); err != nil {
+			return err
+		}
+	}
+	if opts.Target != "" {
+		cols.target, err = pickColumn("--target", opts.Target, cols.header, cols.width)
+	}
+	if err == nil && cols.source == cols.target {
+		return fmt.Errorf("column %d cannot be both ends of an edge; pass both --source and --target", cols.source+1)
+	}
+	return err
+}
+
+// endCandidates lists the columns that could hold the ends, when no heading says so.
+func (cols *edgeColumns) endCandidates(weightChoice string, margin int) []int {
+	weight, err := pickColumn("", weightChoice, cols.header, cols.width)
+	if weightChoice == "" || err != nil {
+		weight = cols.header.find(weightWords)
+	}
+	var candidates []int
+	for column := margin; column < cols.width; column++ {
+		heading := cols.header.cell(column)
+		rowNumbers := cols.header.cells != nil && (heading == "" || isOneOf(heading, "id index unnamed0") && cols.width > 2)
+		if column != weight && !rowNumbers {
+			candidates = append(candidates, column)
+		}
+	}
+	if len(candidates) > 2 && mostlyNumbers(cols.body, candidates[0]) && mostlyText(cols.body, candidates[1]) && mostlyText(cols.body, candidates[2]) {
+		return candidates[1:] // the weight comes first
+	}
+	return candidates
+}
+
+func (cols *edgeColumns) findWeight(choice string, notes *notes) (err error) {
+	cols.weight = -1
+	if choice != "" {
+		if choice != "none" && !isAttributes(cols.body[0].cell(2)) {
+			cols.weight, err = pickColumn("--weight", choice, cols.header, cols.width)
+		} else if choice != "none" {
+			cols.weight = 2
+		}
+		return err
+	}
+	if at := cols.header.find(weightWords); at >= 0 && at != cols.source && at != cols.target {
+		cols.weight = at
+		return nil
+	}
+	candidates, headings := cols.weightCandidates()
+	switch {
+	case len(candidates) > 1 && cols.header.cells != nil:
+		return fmt.Errorf("the weights could be in %s; pass --weight with one of them, or --weight none", shownList(headings))
+	case len(candidates) > 0:
+		cols.weight = candidates[0]
+		if len(candidates) > 1 || cols.header.cells != nil {
+			notes.addf("The weights come from column %d; --weight picks another, or none.", cols.weight+1)
+		}
+	case cols.header.cells == nil && cols.body[0].width() == cols.target+1:
+		cols.weight = cols.target + 1 // in case later rows have one
+	default:
+		if cols.body[0].width() > 2 {
+			notes.addf("No column holds weights, so every edge weighs 1; --weight picks a column.")
+		}
+	}
+	return nil
+}
+
+func (cols *edgeColumns) weightCandidates() (columns []int, headings []string) {
+	for column := range cols.width {
+		heading := cols.header.cell(column)
+		if column == cols.source || column == cols.target || cols.header.cells != nil && (heading == "" || isOneOf(heading, otherWords)) {
+			continue
+		}
+		if slices.ContainsFunc(cols.body, func(r row) bool { return isNumber(r.cell(column)) || isAttributes(r.cell(column)) }) {
+			columns, headings = append(columns, column), append(headings, heading)
+		}
+	}
+	return columns, headings
+}

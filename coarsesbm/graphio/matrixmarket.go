@@ -1,0 +1,279 @@
+package graphio
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/hugepage"
+	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
+	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+)
+
+// market is a Matrix Market file, as NIST's report NISTIR 5935 defines it.
+type market struct {
+	table
+	coordinate, pattern bool
+	symmetry            string
+	n, entries          int
+	bounds              []int // of the parts of the data
+}
+
+func readMatrixMarket(text string, _ Options) (*Graph, error) {
+	m := &market{table: table{dialect: dialect{separator: ' '}, text: text}}
+	if err := m.readBanner(); err != nil {
+		return nil, err
+	}
+	if err := m.readSize(); err != nil {
+		return nil, err
+	}
+	read := m.readArray
+	if m.coordinate {
+		read = m.readCoordinates
+	}
+	w, err := read()
+	if err != nil {
+		return nil, err
+	}
+	return &Graph{Weights: w, Names: numberedNames(m.n)}, nil
+}
+
+func (m *market) readBanner() error {
+	text := strings.TrimSpace(m.text)
+	banner := strings.Fields(strings.ToLower(text[:min(lineEnd(text, 0), 1024)]))
+	if len(banner) < 5 || strings.TrimLeft(banner[0], "%") != "matrixmarket" || banner[1] != "matrix" ||
+		!slices.Contains([]string{"coordinate", "array"}, banner[2]) ||
+		!slices.Contains([]string{"general", "symmetric", "skew-symmetric", "hermitian"}, banner[4]) {
+		return errors.New(`line 1: Matrix Market starts like "%%MatrixMarket matrix coordinate real general"; correct the line, or give the file the extension of its format`)
+	}
+	if banner[3] == "complex" {
+		return errComplex
+	}
+	m.coordinate, m.pattern, m.symmetry = banner[2] == "coordinate", banner[3] == "pattern", banner[4]
+	return nil
+}
+
+var errComplex = errors.New("the weights are complex numbers; save their real part or their modulus")
+
+func (m *market) readSize() error {
+	c := m.cursor(0)
+	if !c.nextRow(len(m.text)) {
+		return errTruncated
+	}
+	r, size := c.row(nil), []int{0, 0}
+	if m.coordinate {
+		size = append(size, 0)
+	}
+	for at := range size {
+		var err error
+		if size[at], err = strconv.Atoi(r.cell(at)); err != nil || len(r.cells) != len(size) {
+			return m.errorAt(r.at, "expected the matrix's size as %d whole numbers, not %s", len(size), shown(m.text[r.at:c.at]))
+		}
+	}
+	m.n, m.entries, m.bounds = size[0], size[len(size)-1], cutAtLines(m.text, c.at)
+	return checkShape(size[0], size[1], !m.coordinate)
+}
+
+func (m *market) checkCount(found int) error {
+	if found != m.entries {
+		return fmt.Errorf("the header promises %d entries and the file has %d; copy or save it again", m.entries, found)
+	}
+	return nil
+}
+
+func (m *market) readCoordinates() (mat.Matrix, error) {
+	lists := make([][]sparse.Entry, len(m.bounds)-1)
+	if err := inBlocks(len(lists), 1, func(part, _ int) (err error) {
+		lists[part], err = m.parseEntries(m.bounds[part], m.bounds[part+1])
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	found := 0
+	for _, list := range lists {
+		found += len(list)
+	}
+	if err := m.checkCount(found); err != nil {
+		return nil, err
+	}
+	if m.symmetry == "skew-symmetric" {
+		negated := slices.Concat(lists...)
+		for at, e := range negated {
+			negated[at] = sparse.Entry{Row: e.Col, Col: e.Row, Value: -e.Value}
+		}
+		return sparse.Assemble(m.n, m.n, append(lists, negated), false), nil
+	}
+	return sparse.Assemble(m.n, m.n, lists, m.symmetry != "general"), nil
+}
+
+func (m *market) parseEntries(start, end int) ([]sparse.Entry, error) {
+	form := plainRows{separator: ' ', mark: '.', weighted: !m.pattern, first: 1, limit: uint64(m.n)}
+	entries := roomForLines(m.text[start:end])
+	var r row
+	for c := m.cursor(start); c.nextRow(end); {
+		before := len(entries)
+		if entries, c.at = form.parse(entries, m.text, c.at, end); len(entries) > before {
+			continue
+		}
+		r = c.row(r.cells)
+		entry, err := m.parseEntry(r)
+		if err != nil {
+			return nil, m.errorAt(r.at, "%w", err)
+		}
+		entries = append(entries, entry)
+	}
+	return entries, nil
+}
+
+func (m *market) parseEntry(r row) (e sparse.Entry, err error) {
+	if !m.pattern && len(r.cells) != 3 || m.pattern && len(r.cells) != 2 {
+		return e, fmt.Errorf("the entry has %s; give a row, a column and, unless the matrix is a pattern, a value", counted(len(r.cells), "number"))
+	}
+	if e.Row, err = nodeFromOne(r.cells[0], m.n); err != nil {
+		return e, err
+	}
+	if e.Col, err = nodeFromOne(r.cells[1], m.n); err != nil {
+		return e, err
+	}
+	if e.Value = 1; !m.pattern {
+		e.Value, err = plainNumber(r.cells[2])
+	}
+	return e, err
+}
+
+// nodeFromOne reads a node's number, counted from 1, as its row.
+func nodeFromOne(cell string, n int) (int32, error) {
+	number, err := strconv.Atoi(cell)
+	if err != nil || number < 1 || number > n {
+		return 0, fmt.Errorf("%s is not a node; number them from 1 to %d", shown(cell), n)
+	}
+	return int32(number - 1), nil
+}
+
+// plainNumber reads a weight in a format whose decimal mark is always a point.
+func plainNumber(cell string) (float64, error) {
+	value, ok := decimalMark(0).read(cell)
+	if !ok {
+		return 0, fmt.Errorf("%s is not a number; correct it, with a point as the decimal mark", shown(cell))
+	}
+	return value, nil
+}
+
+// readArray reads the values of a full matrix, or of its lower triangle, column by column.
+func (m *market) readArray() (mat.Matrix, error) {
+	n, skip, sign := m.n, 0, 1.0
+	if m.symmetry == "skew-symmetric" {
+		skip, sign = 1, -1
+	}
+	if m.entries = n * n; m.symmetry != "general" {
+		m.entries = (n - skip) * (n - skip + 1) / 2
+	}
+	parts := make([][]float64, len(m.bounds)-1)
+	if err := inBlocks(len(parts), 1, func(part, _ int) (err error) {
+		parts[part], err = m.parseValues(m.bounds[part], m.bounds[part+1])
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	found := 0
+	for _, part := range parts {
+		found += len(part)
+	}
+	if err := m.checkCount(found); err != nil {
+		return nil, err
+	}
+	data := hugepage.Make[float64](n * n)
+	parallel.Blocks(n, 64, func(lo, hi int) {
+		for j := lo; j < hi; j++ {
+			if m.symmetry == "general" {
+				copyFromParts(data[j*n:(j+1)*n], parts, j*n)
+			} else {
+				copyFromParts(data[j*n+j+skip:(j+1)*n], parts, j*(n-skip)-j*(j-1)/2)
+			}
+		}
+	})
+	if m.symmetry == "general" {
+		transpose(data, n)
+	} else {
+		eachPair(data, n, func(upper, lower *float64) { *upper, *lower = sign**upper, *upper })
+	}
+	return mat.NewDense(n, n, data), nil
+}
+
+// copyFromParts fills to from the joined parts, starting at offset.
+func copyFromParts(to []float64, parts [][]float64, offset int) {
+	for _, part := range parts {
+		to = to[copy(to, part[min(offset, len(part)):]):]
+		offset = max(0, offset-len(part))
+	}
+}
+
+func (m *market) parseValues(start, end int) ([]float64, error) {
+	text := m.text
+	values := hugepage.Make[float64](1 + min(strings.Count(text[start:end], "\n"), (end-start)/2))[:0]
+	for c := m.cursor(start); c.nextRow(end); {
+		before := len(values)
+		if values, c.at = plainColumn(values, text, c.at, end); len(values) > before {
+			continue
+		}
+		for at := c.at; c.more; {
+			value, err := plainNumber(c.cell())
+			if err != nil {
+				return nil, m.errorAt(at, "%w", err)
+			}
+			values = append(values, value)
+		}
+	}
+	return values, nil
+}
+
+// plainColumn appends the lines of text[at:end] that hold one plain number, and returns where it stopped.
+func plainColumn(values []float64, text string, at, end int) ([]float64, int) {
+	for end = min(end, len(text)-lookahead); at < end; {
+		line := text[at : at+lookahead]
+		whole, length := leadingDigits(eightBytes(line))
+		value := float64(int64(whole))
+		if !isLineEnd(line[length]) {
+			value, length = quickNumber(line, '.')
+		}
+		if length == 0 || !isLineEnd(line[length]) {
+			break
+		}
+		values, at = append(values, value), at+length+1
+	}
+	return values, at
+}
+
+// writeMatrixMarket writes the entries that are not zero: one triangle, if they are symmetric.
+func writeMatrixMarket(out io.Writer, g *Graph) error {
+	w, symmetry := sparse.From(g.Weights), "general"
+	symmetric := isSymmetric(w)
+	if symmetric {
+		symmetry = "symmetric"
+	}
+	entries := 0
+	w.DoNonZero(func(i, j int, _ float64) {
+		if !symmetric || j <= i {
+			entries++
+		}
+	})
+	if _, err := fmt.Fprintf(out, "%%%%MatrixMarket matrix coordinate real %s\n%d %d %d\n", symmetry, w.Rows, w.Rows, entries); err != nil {
+		return err
+	}
+	return writeRows(out, w.Rows, entries, func(line []byte, i int) []byte {
+		columns, values := w.Row(i)
+		for at, j := range columns {
+			if !symmetric || int(j) <= i {
+				line = append(strconv.AppendInt(line, int64(i+1), 10), ' ')
+				line = append(strconv.AppendInt(line, int64(j+1), 10), ' ')
+				line = append(appendNumber(line, values[at]), '\n')
+			}
+		}
+		return line
+	})
+}

@@ -1,0 +1,203 @@
+package graphio
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+)
+
+// The headings that tables of nodes usually have.
+const (
+	nodeWords  = "node nodes nodeid cnode vertex id name label"
+	groupWords = "group groups community cluster block module class membership partition"
+	sizeWords  = "size sizes population count n r"
+)
+
+// nodeTable is a table with one row for each node.
+type nodeTable struct {
+	*table
+	header row // no cells if there is none
+	body   []row
+	node   int // the column of names
+	width  int
+}
+
+// loadNodeTable parses the table at path. Any known names help to find its header and its nodes.
+func loadNodeTable[Content any](path string, known map[string]int, parse func(*nodeTable) (Content, error)) (Content, error) {
+	return load(path, func(src source) (content Content, err error) {
+		text, err := readText(src)
+		if err != nil {
+			return content, err
+		}
+		t, err := newNodeTable(text, known)
+		if err != nil {
+			return content, err
+		}
+		return parse(t)
+	})
+}
+
+func newNodeTable(text string, known map[string]int) (*nodeTable, error) {
+	plain, err := newTable(text)
+	if err != nil {
+		return nil, err
+	}
+	if at := slices.IndexFunc(plain.head, isNodeHeader); 0 <= at && at < 10 {
+		plain.dropRows(at)
+	} else {
+		plain.dropTitles()
+	}
+	t := &nodeTable{table: plain, body: plain.head}
+	if t.hasHeader(known) {
+		t.header, t.body = t.head[0], t.head[1:]
+	} else if comment := t.commentHeader(); isNodeHeader(comment) {
+		t.header = comment
+	}
+	if len(t.body) == 0 {
+		return nil, errors.New("the table has a header and no nodes; check the step that wrote it")
+	}
+	t.header = withRowNames(t.header, t.body)
+	if t.width = t.header.width(); t.header.cells == nil {
+		t.width = t.body[0].width()
+	}
+	if t.width-t.margin() < 2 {
+		return nil, t.errorAt(t.head[0].at, "found only one column; give a node and its value in each row, separated by a comma")
+	}
+	t.node = t.findNodeColumn(known)
+	if len(t.body) > 1 && isUnitsRow(t.body[0], t.node) {
+		t.body = t.body[1:]
+	}
+	return t, nil
+}
+
+func isNodeHeader(r row) bool {
+	return r.count(isNumber) == 0 && r.find(nodeWords) >= 0 && r.find(groupWords+" "+sizeWords+" c1") >= 0
+}
+
+func (t *nodeTable) hasHeader(known map[string]int) bool {
+	first, rest := t.head[0], t.head[1:]
+	if isNodeHeader(first) || first.cell(t.margin()) == "" {
+		return true
+	}
+	if first.count(isNumber) > 0 || first.count(func(cell string) bool { return isKnown(known, cell) }) > 0 {
+		return false
+	}
+	for column := range first.cells {
+		if len(rest) > 0 && mostlyNumbers(rest, column) && isText(first.cell(column)) {
+			return true
+		}
+	}
+	return first.find(nodeWords+" "+groupWords) >= 0 || known != nil && !recurs(rest, first.cells...)
+}
+
+func isKnown(known map[string]int, cell string) bool {
+	name, _ := cellName(cell)
+	_, found := lookUp(known, name)
+	return found
+}
+
+// lookUp finds a node by name, taking 12.0 for 12 and the reverse.
+func lookUp(known map[string]int, name string) (i int, found bool) {
+	if i, found = known[name]; !found && isDigits(strings.TrimSuffix(name, ".0")) {
+		if i, found = known[strings.TrimSuffix(name, ".0")]; !found {
+			i, found = known[name+".0"]
+		}
+	}
+	return i, found
+}
+
+// findNodeColumn picks the column headed "node", or else the one that names the most known nodes.
+func (t *nodeTable) findNodeColumn(known map[string]int) int {
+	best := t.header.find(nodeWords)
+	if t.header.cells == nil || isOneOf(t.header.cell(best), "node") {
+		return max(best, t.margin())
+	}
+	matches := func(column int) int {
+		found := map[string]bool{}
+		for _, r := range t.body {
+			if isKnown(known, r.cell(column)) {
+				found[r.cell(column)] = true
+			}
+		}
+		return len(found)
+	}
+	best = max(best, t.margin())
+	for column := range t.width {
+		if t.header.cell(column) != "" && matches(column) > matches(best) {
+			best = column
+		}
+	}
+	return best
+}
+
+// valueColumn picks the column that choice names, or the one headed by a keyword, or the only other one.
+func (t *nodeTable) valueColumn(choice, keywords, fix string) (int, error) {
+	if choice != "" {
+		return pickColumn("--column", choice, t.header, t.width)
+	}
+	if at := t.header.find(keywords); at >= 0 && at != t.node {
+		return at, nil
+	}
+	others := t.otherColumns()
+	if len(others) == 1 || len(others) > 1 && t.header.cells == nil && t.separator != ' ' {
+		return others[0], nil
+	}
+	return 0, fmt.Errorf("it is not clear which column to read among %s; %s", shownList(t.head[0].cells), fix)
+}
+
+// otherColumns lists the columns besides the names and any unheaded row numbers.
+func (t *nodeTable) otherColumns() []int {
+	var others []int
+	for column := t.margin(); column < t.width; column++ {
+		if column != t.node && (t.header.cells == nil || t.header.cell(column) != "") {
+			others = append(others, column)
+		}
+	}
+	return others
+}
+
+// each visits every row with its node's name, and places any error at that row.
+func (t *nodeTable) each(visit func(name string, r row) error) error {
+	for r := range t.rows() {
+		name, err := cellName(r.cell(t.node))
+		switch {
+		case err != nil:
+		case name == "":
+			err = errors.New("the row names no node; fill it in, or delete the row")
+		case r.width() > t.width:
+			err = errors.New("the row has more cells than the first; put quotes around a name or number that holds the separator")
+		default:
+			err = visit(name, r)
+		}
+		if err != nil {
+			return t.errorAt(r.at, "%w", err)
+		}
+	}
+	return nil
+}
+
+// rows yields the body, without a last row of totals.
+func (t *nodeTable) rows() iter.Seq[row] {
+	return func(yield func(row) bool) {
+		var r row
+		c := t.cursor(t.body[0].at)
+		for more := c.nextRow(len(t.text)); more; {
+			r = c.row(r.cells)
+			if more = c.nextRow(len(t.text)); !more && isOneOf(r.cell(t.node), "total totals grandtotal") {
+				t.notes.addf("Skipped the row %s.", shown(r.cell(t.node)))
+			} else if !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+// checkNumbering catches a table that counts from 1 the nodes that the graph counts from 0.
+func checkNumbering(names, unlisted, unknown []string) error {
+	if len(unlisted) == 1 && unlisted[0] == "0" && len(unknown) == 1 && unknown[0] == fmt.Sprint(len(names)) {
+		return fmt.Errorf("the table numbers the nodes from 1 to %d, and the graph from 0 to %d; subtract 1 in the table", len(names), len(names)-1)
+	}
+	return nil
+}

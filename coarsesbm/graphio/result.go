@@ -1,0 +1,173 @@
+package graphio
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/infer"
+)
+
+// Result is an estimate in the form of its JSON. Every list follows the order
+// of Nodes, and holds null for a node that had no weight to place it by.
+type Result struct {
+	Nodes      []string    `json:"nodes"`
+	K          int         `json:"k"`
+	Method     string      `json:"method"`
+	Membership [][]float64 `json:"membership"`
+	// Community is the main community, counted from 1.
+	Community  []*int      `json:"community"`
+	Confidence []*float64  `json:"confidence"`
+	Lower      [][]float64 `json:"lower,omitempty"`
+	Upper      [][]float64 `json:"upper,omitempty"`
+	Phi        [][]float64 `json:"phi,omitempty"`
+	P          *float64    `json:"p,omitempty"`
+	Q          *float64    `json:"q,omitempty"`
+	// Affinity is K×K.
+	Affinity  [][]float64       `json:"affinity,omitempty"`
+	Evidence  []infer.Candidate `json:"evidence,omitempty"`
+	Notes     []string          `json:"notes"`
+	Converged bool              `json:"converged"`
+}
+
+// NewResult names the rows of an estimate. It shares the estimate's numbers.
+func NewResult(names []string, e *infer.Estimate) Result {
+	n := len(names)
+	r := Result{
+		Nodes: names, K: e.K, Method: e.Method, Community: make([]*int, n), Confidence: make([]*float64, n),
+		Evidence: e.Evidence, Notes: append([]string{}, e.Notes...), Converged: e.Converged,
+	}
+	communities := make([]int, n)
+	for i := range n {
+		if communities[i] = e.Main(i) + 1; communities[i] > 0 {
+			r.Community[i] = &communities[i]
+			if e.Confidence != nil {
+				r.Confidence[i] = &e.Confidence[i]
+			}
+		}
+	}
+	placed := func(i int) bool { return communities[i] > 0 }
+	r.Membership, r.Lower, r.Upper, r.Phi = rowsOf(e.Membership, placed), rowsOf(e.Lower, placed), rowsOf(e.Upper, placed), rowsOf(e.Phi, placed)
+	r.Affinity = rowsOf(e.Affinity, func(int) bool { return true })
+	if e.Phi != nil {
+		r.P, r.Q = &e.P, &e.Q
+	}
+	return r
+}
+
+func rowsOf(m *mat.Dense, keep func(i int) bool) [][]float64 {
+	if m == nil {
+		return nil
+	}
+	rows := make([][]float64, m.RawMatrix().Rows)
+	for i := range rows {
+		if keep(i) {
+			rows[i] = m.RawRowView(i)
+		}
+	}
+	return rows
+}
+
+// WriteEstimate saves an estimate for g's nodes, whole or not at all: as a table
+// (.csv, .tsv) that [ReadMembership] reads, as a [Result] (.json), or with the
+// graph itself (.graphml) for Gephi.
+func WriteEstimate(path string, g *Graph, e *infer.Estimate) error {
+	n, _ := e.Membership.Dims()
+	names, err := namesFor(g.Names, n)
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	if err := CheckEstimatePath(path); err != nil {
+		return err
+	}
+	format, _ := extension(path)
+	return save(path, func(out io.Writer) error {
+		switch format {
+		case ".json":
+			return json.NewEncoder(out).Encode(NewResult(names, e))
+		case ".graphml":
+			return writeGraphML(out, &Graph{Weights: g.Weights, Names: names}, estimateColumns(e))
+		}
+		return writeNodeTable(out, names, estimateColumns(e), separatorFor(format))
+	})
+}
+
+// CheckEstimatePath reports, before any work is done, whether [WriteEstimate] knows path's format.
+func CheckEstimatePath(path string) error {
+	if format, _ := extension(path); !isOneOf(format, "csv tsv json graphml") {
+		return fmt.Errorf("cannot write %s: its extension names no format for memberships; use .csv, .tsv, .json or .graphml", path)
+	}
+	return nil
+}
+
+// WriteMembership saves one row of shares for each node under the header
+// node,c1,…,cK, as .csv or .tsv. Nil names mean "0", "1", ….
+func WriteMembership(path string, names []string, shares mat.Matrix) error {
+	n, _ := shares.Dims()
+	format, _ := extension(path)
+	return save(path, func(out io.Writer) error {
+		names, err := namesFor(names, n)
+		if err != nil {
+			return err
+		}
+		if !isOneOf(format, "csv tsv") {
+			return errors.New("a membership table is text; use .csv or .tsv")
+		}
+		return writeNodeTable(out, names, &nodeColumns{columns: shareColumns(shares, ""), placed: func(int) bool { return true }}, separatorFor(format))
+	})
+}
+
+// nodeColumns are numbers that describe the placed nodes.
+type nodeColumns struct {
+	columns []nodeColumn
+	placed  func(i int) bool
+}
+
+type nodeColumn struct {
+	heading string
+	value   func(i int) float64
+}
+
+func shareColumns(shares mat.Matrix, suffix string) []nodeColumn {
+	_, k := shares.Dims()
+	columns := make([]nodeColumn, k)
+	for c := range columns {
+		columns[c] = nodeColumn{"c" + strconv.Itoa(c+1) + suffix, func(i int) float64 { return shares.At(i, c) }}
+	}
+	return columns
+}
+
+func estimateColumns(e *infer.Estimate) *nodeColumns {
+	columns := append(shareColumns(e.Membership, ""), nodeColumn{"community", func(i int) float64 { return float64(e.Main(i) + 1) }})
+	if e.Confidence != nil {
+		columns = append(columns, nodeColumn{"confidence", func(i int) float64 { return e.Confidence[i] }})
+	}
+	if e.Lower != nil {
+		columns = append(append(columns, shareColumns(e.Lower, "_lower")...), shareColumns(e.Upper, "_upper")...)
+	}
+	return &nodeColumns{columns, e.Placed}
+}
+
+func writeNodeTable(out io.Writer, names []string, table *nodeColumns, separator byte) error {
+	headings := []string{"node"}
+	for _, column := range table.columns {
+		headings = append(headings, column.heading)
+	}
+	if err := writeHeader(out, headings, separator); err != nil {
+		return err
+	}
+	return writeRows(out, len(names), len(names)*len(headings), func(text []byte, i int) []byte {
+		text = appendName(text, names[i])
+		placed := table.placed(i)
+		for _, column := range table.columns {
+			if text = append(text, separator); placed {
+				text = appendNumber(text, column.value(i))
+			}
+		}
+		return append(text, '\n')
+	})
+}
