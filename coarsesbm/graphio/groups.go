@@ -11,8 +11,8 @@ import (
 type Groups struct {
 	// Names has the groups: whole numbers in order, then the others as they first appear.
 	Names []string
-	// Of has each node's index in Names, or -1 for a node that is not measured.
-	Of []int
+	// Members lists the nodes of each group, as coarsesbm.Coarsen takes them.
+	Members [][]int
 	// Notes say in plain sentences how the table was understood.
 	Notes []string
 }
@@ -53,11 +53,12 @@ func (t *nodeTable) groups(column int, nodes []string, known map[string]int) (*G
 	}
 	names, place := labels.sorted()
 	var unlisted []string
+	members := make([][]int, len(names))
 	for i, group := range of {
 		if group < 0 {
 			unlisted = append(unlisted, nodes[i])
 		} else {
-			of[i] = place[group]
+			members[place[group]] = append(members[place[group]], i)
 		}
 	}
 	if len(unlisted) == len(nodes) {
@@ -67,7 +68,7 @@ func (t *nodeTable) groups(column int, nodes []string, known map[string]int) (*G
 		return nil, err
 	}
 	t.noteGroups(names, unlisted, unknown)
-	return &Groups{Names: names, Of: of, Notes: t.notes}, nil
+	return &Groups{Names: names, Members: members, Notes: t.notes}, nil
 }
 
 func (t *nodeTable) noteGroups(groups, unlisted, unknown []string) {

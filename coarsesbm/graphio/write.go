@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -43,6 +44,19 @@ func Write(path string, g *Graph) error {
 		}
 		return errors.New("its extension names no format for a graph; use .csv, .tsv, .npy, .mtx or .graphml")
 	})
+}
+
+// WriteNotes says what a reader of the file that [Write] makes of g must know.
+func WriteNotes(path string, g *Graph) []string {
+	format, _ := extension(path)
+	_, isSparse := g.Weights.(*sparse.CSR)
+	switch {
+	case isOneOf(format, "npy mtx") && !slices.Equal(g.Names, numberedNames(len(g.Names))):
+		return []string{fmt.Sprintf("A %s file keeps no names: its rows are %s. A .csv keeps them.", format, shownList(g.Names))}
+	case isOneOf(format, "csv tsv") && isSparse && !isSymmetric(g.Weights):
+		return []string{"The file is a directed edge list: read it with --directed."}
+	}
+	return nil
 }
 
 func namesFor(names []string, n int) ([]string, error) {

@@ -36,7 +36,8 @@ type commands struct {
 
 	// sample
 
-	Info infoCommand `cmd:"" help:"Say what a graph file holds."`
+	Coarsen coarsenCommand `cmd:"" help:"Add up a fine graph's weights between groups of nodes."`
+	Info    infoCommand    `cmd:"" help:"Say what a graph file holds."`
 
 	// recover
 

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/coarsesbm/lab/coarsesbm/internal/hugepage"
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 )
 
@@ -31,15 +32,13 @@ func FromEntries(rows, cols int, entries []Entry) (*CSR, error) {
 
 // Mirrored is A + Aᵀ for the m×m matrix A with these entries. Repeats add up, and zeros are left out.
 func Mirrored(m int, batches [][]Entry) *CSR {
-	a := bucket(m, m, func(visit func(i, j int, v float64)) {
-		for _, batch := range batches {
-			for _, e := range batch {
-				visit(int(e.Row), int(e.Col), e.Value)
-				visit(int(e.Col), int(e.Row), e.Value)
-			}
+	a := Assemble(m, m, batches, true)
+	for i := range m {
+		columns, values := a.Row(i)
+		if at, found := slices.BinarySearch(columns, int32(i)); found {
+			values[at] *= 2
 		}
-	}).Transposed()
-	a.mergeRepeats()
+	}
 	return a
 }
 
@@ -77,7 +76,7 @@ func fromDense(w *mat.Dense) *CSR {
 	for i := range rows {
 		a.Start[i+1] += a.Start[i]
 	}
-	a.Index, a.Value = make([]int32, a.Start[rows]), make([]float64, a.Start[rows])
+	a.Index, a.Value = hugepage.Make[int32](a.Start[rows]), hugepage.Make[float64](a.Start[rows])
 	parallel.Blocks(rows, block, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			row := w.RawRowView(i)
@@ -113,7 +112,7 @@ func bucket(rows, cols int, walk func(visit func(i, j int, v float64))) *CSR {
 	for i := 2; i < len(next); i++ {
 		next[i] += next[i-1]
 	}
-	a := &CSR{Rows: rows, Cols: cols, Index: make([]int32, next[rows+1]), Value: make([]float64, next[rows+1])}
+	a := &CSR{Rows: rows, Cols: cols, Index: hugepage.Make[int32](next[rows+1]), Value: hugepage.Make[float64](next[rows+1])}
 	walk(func(i, j int, v float64) {
 		a.Index[next[i+1]], a.Value[next[i+1]] = int32(j), v
 		next[i+1]++
