@@ -1,0 +1,126 @@
+package baseline
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm"
+	"github.com/coarsesbm/lab/coarsesbm/infer"
+	"github.com/coarsesbm/lab/coarsesbm/internal/packed"
+	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+	"github.com/coarsesbm/lab/coarsesbm/internal/weights"
+)
+
+// MaxK is the most communities that M-NMF, NNSED and BigClam are asked for.
+const MaxK = 200
+
+// smallGraph is the most nodes for which m×m matrices are formed.
+const smallGraph = 1000
+
+// problem is a graph as a baseline sees it. The links are scaled so that those
+// of an unweighted graph are 1, and the weights' unit has no effect.
+type problem struct {
+	*weights.Graph
+	infer.Options
+	degree []float64
+	volume float64 // the sum of the degrees
+	anyK   bool    // an answer may have more than K communities
+}
+
+func (m method) prepare(w mat.Matrix, opts infer.Options) (*problem, error) {
+	g, err := weights.Prepare(w, opts.Names)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.check(g, opts); err != nil {
+		return nil, err
+	}
+	p := &problem{Graph: g, Options: opts}
+	values, largest := g.Links.Value, slices.Max(g.Links.Value)
+	for at := range values {
+		values[at] /= largest
+	}
+	floats.Scale(floats.Sum(values)/floats.Dot(values, values), values)
+	p.sumDegrees()
+	if m.unweighted && slices.Min(values) != slices.Max(values) {
+		p.keepStrongLinks()
+		p.Notes = append(p.Notes, fmt.Sprintf("%s reads no weights, so it was given the pairs whose weight is above what their degrees predict.", m.name))
+	}
+	return p, nil
+}
+
+func (m method) check(g *weights.Graph, opts infer.Options) error {
+	switch {
+	case g.Negative != "":
+		return fmt.Errorf("coarsesbm: %s, and %s takes no negative weights; use the default method, which does", g.Negative, m.name)
+	case g.Missing.NNZ() > 0:
+		return fmt.Errorf("coarsesbm: some weights are missing, and %s would read them as 0; use the default method, which leaves them out", m.name)
+	case opts.Sizes != nil && len(opts.Sizes) != g.Total:
+		return fmt.Errorf("coarsesbm: %d sizes for %d nodes; give one for each row, or none", len(opts.Sizes), g.Total)
+	case opts.K == 0 && m.findsK:
+		return nil
+	case opts.K == 0:
+		return fmt.Errorf("coarsesbm: %s cannot choose the number of communities; give K", m.name)
+	case !m.findsK && opts.K <= g.Total && (opts.K > MaxK || opts.K*g.Total > coarsesbm.MaxShares):
+		return fmt.Errorf("coarsesbm: K=%d for %d nodes is past the limits of %s; keep K ≤ %d and m·K ≤ %d", opts.K, g.Total, m.name, MaxK, coarsesbm.MaxShares)
+	}
+	return g.CheckK(opts.K)
+}
+
+func (p *problem) sumDegrees() {
+	p.degree = make([]float64, p.Links.Rows)
+	for i := range p.degree {
+		_, values := p.Links.Row(i)
+		p.degree[i] = floats.Sum(values)
+	}
+	p.volume = floats.Sum(p.degree)
+}
+
+// keepStrongLinks sets a pair to 1 if w_ij ≥ d_i·d_j/Σd, and otherwise drops it.
+// Every node keeps a link, as its row of d_i·d_j/Σd sums to less than d_i.
+func (p *problem) keepStrongLinks() {
+	strong := &sparse.CSR{Rows: p.Links.Rows, Cols: p.Links.Cols, Start: make([]int, p.Links.Rows+1)}
+	for i, degree := range p.degree {
+		columns, values := p.Links.Row(i)
+		for at, j := range columns {
+			if values[at]*p.volume >= degree*p.degree[j]*(1-1e-9) {
+				strong.Index, strong.Value = append(strong.Index, j), append(strong.Value, 1)
+			}
+		}
+		strong.Start[i+1] = strong.NNZ()
+	}
+	p.Links = strong
+	p.sumDegrees()
+}
+
+// pack returns the links in the form that multiplies fastest, for one run's use.
+func (p *problem) pack() *packed.Matrix {
+	if m := p.Links.Rows; m <= smallGraph && 5*p.Links.NNZ() > m*m {
+		dense := mat.NewDense(m, m, nil)
+		p.Links.DoNonZero(dense.Set)
+		return packed.Pack(dense)
+	}
+	return packed.Pack(p.Links)
+}
+
+// widths is the paper's grid for the number of factors: from 2K up to m/5, in
+// three equal steps. It stops at 100, and at 2K unless the graph is small.
+func (p *problem) widths() []int {
+	widths := []int{2 * p.K}
+	if step := (min(p.Links.Rows/5, 100) - 2*p.K) / 3; step > 0 && p.Links.Rows <= smallGraph {
+		widths = append(widths, 2*p.K+step, 2*p.K+2*step, 2*p.K+3*step)
+	}
+	return widths
+}
+
+// communityCounts has an entry for each run of a method whose factors are its communities.
+func (p *problem) communityCounts() []int {
+	counts := []int{p.K, p.K, p.K, p.K} // four starts
+	if p.anyK {
+		counts = append(counts, p.widths()...)
+	}
+	return counts
+}

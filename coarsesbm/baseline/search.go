@@ -1,0 +1,198 @@
+package baseline
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm"
+	"github.com/coarsesbm/lab/coarsesbm/infer"
+	"github.com/coarsesbm/lab/coarsesbm/internal/draw"
+	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
+	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+)
+
+// maxIterations is what the paper gave every method.
+const maxIterations = 500
+
+// A run fits the method once, and yields an answer for each way to cut the fit into sets.
+type run func(*rand.Rand) iter.Seq[candidate]
+
+// candidate is the answer at one setting.
+type candidate struct {
+	shares     *sparse.CSR
+	setting    string
+	iterations int
+	converged  bool
+}
+
+// finalist is the best candidate of some runs.
+type finalist struct {
+	candidate
+	merit float64
+	tried int
+	err   error
+}
+
+// consider prefers the earlier of two that differ only by rounding.
+func (f *finalist) consider(other finalist) {
+	tried := f.tried + other.tried
+	if f.err == nil && (f.tried == 0 || other.err != nil || other.merit > f.merit+1e-9) {
+		*f = other
+	}
+	f.tried = tried
+}
+
+func (m method) search(p *problem, criterion string, merit func(candidate) (float64, error)) (*infer.Estimate, error) {
+	const purpose = 0xba5e
+	runs := m.runs(p)
+	finalists := make([]finalist, len(runs))
+	parallel.Blocks(len(runs), 1, func(i, _ int) {
+		for c := range runs[i](rand.New(draw.Stream(p.Seed, purpose, i))) {
+			value, err := merit(c)
+			finalists[i].consider(finalist{c, value, 1, err})
+		}
+	})
+	var best finalist
+	for _, f := range finalists {
+		best.consider(f)
+	}
+	if best.err != nil {
+		return nil, best.err
+	}
+	p.Notes = append(p.Notes, fmt.Sprintf("Of the %d settings tried for %s, this one %s: %s.", best.tried, m.name, criterion, best.setting))
+	return m.estimate(p, best.candidate)
+}
+
+func (m method) estimate(p *problem, c candidate) (*infer.Estimate, error) {
+	k := c.shares.Cols
+	if k*p.Total > coarsesbm.MaxShares {
+		return nil, fmt.Errorf("coarsesbm: %s split %d nodes into %d communities, past the limit of %d shares; use a method that takes K", m.name, p.Total, k, coarsesbm.MaxShares)
+	}
+	e := &infer.Estimate{Method: m.name, K: k, Membership: mat.NewDense(p.Total, k, nil), Notes: p.Notes, Iterations: c.iterations, Converged: c.converged}
+	c.shares.DoNonZero(func(i, community int, share float64) { e.Membership.Set(p.Nodes[i], community, share) })
+	if m.findsK && p.K != 0 && p.K != k {
+		e.Notes = append(e.Notes, fmt.Sprintf("%s finds its own number of communities: %d, not the %d asked for.", m.name, k, p.K))
+	}
+	e.NumberBySize(p.Sizes)
+	return e, nil
+}
+
+// equalShares gives each of m nodes equal shares of the communities that sets
+// appends for it, in increasing order.
+func equalShares(m, k int, sets func(i int, appendTo []int32) []int32) *sparse.CSR {
+	shares := &sparse.CSR{Rows: m, Cols: k, Start: make([]int, m+1)}
+	for i := range m {
+		shares.Index = sets(i, shares.Index)
+		shares.Start[i+1] = len(shares.Index)
+		for size := float64(shares.Start[i+1] - shares.Start[i]); len(shares.Value) < len(shares.Index); {
+			shares.Value = append(shares.Value, 1/size)
+		}
+	}
+	return shares
+}
+
+// factors is how strongly each node belongs to each community.
+type factors struct {
+	strength   *mat.Dense
+	setting    string
+	iterations int
+	floors     []float64 // cuts to try besides the relative ones
+}
+
+// cuts puts each node in its strongest community, and in all whose strength
+// reaches a floor or a fraction of that one's.
+func (f factors) cuts(yield func(candidate) bool) {
+	for _, floor := range f.floors {
+		if !yield(f.cut(floor, 1, fmt.Sprintf("strengths from %.2g", floor))) {
+			return
+		}
+	}
+	for _, fraction := range []float64{1, 0.7, 0.5, 0.4, 0.3, 0.2, 0.1} {
+		if !yield(f.cut(math.Inf(1), fraction, fmt.Sprintf("strengths from %g of a node's largest", fraction))) {
+			return
+		}
+	}
+}
+
+func (f factors) cut(floor, fraction float64, rule string) candidate {
+	m, k := f.strength.Dims()
+	shares := equalShares(m, k, func(i int, set []int32) []int32 {
+		row := f.strength.RawRowView(i)
+		least := min(floor, fraction*slices.Max(row))
+		for community, strength := range row {
+			if strength >= least {
+				set = append(set, int32(community))
+			}
+		}
+		return set
+	})
+	return candidate{shares, f.setting + ", " + rule, f.iterations, f.iterations < maxIterations}
+}
+
+// alignment says how well shares θ explain the links. It is their modularity over
+// the Frobenius norm of their covariance, with nodes weighted by degree:
+//
+//	Σ_ij (w_ij/Σd − d_i·d_j/(Σd)²)·θ_i·θ_j / (√K·‖Cov θ‖)
+//
+// For one K it ranks answers as a least-squares fit of w_ij/(d_i·d_j) to θ_i·θ_j
+// does; modularity alone would always prefer an answer with no overlaps. For
+// many equal, disjoint communities it is their modularity.
+func (p *problem) alignment(shares *sparse.CSR) float64 {
+	members := shares.Transposed()
+	mean := make([]float64, shares.Cols)
+	shares.DoNonZero(func(i, community int, share float64) { mean[community] += share * p.degree[i] / p.volume })
+	chance := floats.Dot(mean, mean)
+	inside, squares := 0.0, chance*chance
+	column, moments := make([]float64, shares.Rows), make([]float64, shares.Cols)
+	for community := range members.Rows {
+		nodes, own := members.Row(community)
+		inside += p.weightAmong(nodes, own, column)
+		for at, i := range nodes {
+			others, theirs := shares.Row(int(i))
+			for x, other := range others {
+				term := own[at] * theirs[x] * p.degree[i] / p.volume
+				squares += term * (2*moments[other] + term - 2*mean[community]*mean[other])
+				moments[other] += term
+			}
+		}
+		for _, i := range nodes {
+			others, _ := shares.Row(int(i))
+			for _, other := range others {
+				moments[other] = 0
+			}
+		}
+	}
+	if squares < 1e-12 { // all nodes have the same shares
+		return 0
+	}
+	return (inside/p.volume - chance) / math.Sqrt(float64(shares.Cols)*squares)
+}
+
+// weightAmong is Σ_ij w_ij·x_i·x_j over the nodes. The scratch is left as zeros.
+func (p *problem) weightAmong(nodes []int32, x, scratch []float64) float64 {
+	for at, i := range nodes {
+		scratch[i] = x[at]
+	}
+	total := 0.0
+	for at, i := range nodes {
+		columns, values := p.Links.Row(int(i))
+		sum := 0.0
+		for y, j := range columns {
+			if j > i {
+				break
+			}
+			sum += values[y] * scratch[j]
+		}
+		total += 2 * x[at] * sum
+	}
+	for _, i := range nodes {
+		scratch[i] = 0
+	}
+	return total
+}
