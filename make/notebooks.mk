@@ -1,4 +1,13 @@
-.PHONY: notebooks
+WORK ?= work
+
+.PHONY: lab notebooks install-kernel
+lab: setup ## open the course in JupyterLab; your copy of it is in work/
+	@$(RUN) .tools/bin/copycourse notebooks "$(WORK)"
+	@$(RUN) jupyter lab --ip=127.0.0.1 --allow-root --ServerApp.root_dir="$(WORK)" $(LAB_FLAGS)
+
 notebooks: setup ## execute the course in place, or only NOTEBOOK=path
 	@if [ -n "$$NOTEBOOK" ]; then set -- "$$NOTEBOOK"; else set -- notebooks/*.ipynb; fi; \
 	$(RUN) jupyter nbconvert --to notebook --execute --inplace "$$@"
+
+install-kernel: setup ## add the kernel to the Jupyter that you already have
+	@.tools/jupyter/bin/python -I kernel/jupyter/python/install_kernel.py

@@ -6,23 +6,27 @@ RUN := kernel/run
 KERNELSPEC := kernel/jupyter/kernels/coarsesbm
 CONDA_CREATE := micromamba create --yes --quiet --override-channels --channel conda-forge
 
-.PHONY: setup prerequisites
-setup: prerequisites $(STAMPS)/go-tools $(STAMPS)/jupyter $(STAMPS)/npm $(STAMPS)/connectomes ## install the notebook environment and warm Go's build cache
+.PHONY: setup tools prerequisites
+setup: tools ## install the notebook environment and warm Go's build cache
 	@cp .tools/static/echarts.min.js $(KERNELSPEC)/
 	@go env GOROOT >.tools/goroot
 	@rm -f .tools/go.work && cd .tools && GOWORK=off go work init .. ../kernel
 	@GOWORK="$$PWD/.tools/go.work" go build ./coarsesbm/... ./kernel/...
-	@go build -o .tools/bin/ ./coarsesbm/cmd/coarsesbm
+	@go build -buildvcs=auto -o .tools/bin/ ./coarsesbm/cmd/coarsesbm
+	@go -C kernel build -o ../.tools/bin/ ./cmd/copycourse
+
+tools: $(STAMPS)/go-tools $(STAMPS)/jupyter $(STAMPS)/npm $(STAMPS)/connectomes
 
 prerequisites:
 	$(need_go)
 	@case "$$PWD" in *[,:]*) echo "The kernel cannot run from a path with a comma or a colon: rename $$PWD" >&2; exit 1;; esac
 	@mkdir -p $(STAMPS)
 
-$(STAMPS)/jupyter: kernel/environment.yml | prerequisites
+# JUPYTER_EXTRAS names more conda packages, for the Docker image.
+$(STAMPS)/jupyter: kernel/conda-packages.txt | prerequisites
 	$(need_micromamba)
 	rm -rf .tools/jupyter
-	$(CONDA_CREATE) --prefix "$$PWD/.tools/jupyter" --file $<
+	$(CONDA_CREATE) --prefix "$$PWD/.tools/jupyter" --file $< $(JUPYTER_EXTRAS)
 	@touch $@
 
 $(STAMPS)/go-tools: kernel/go.mod | prerequisites

@@ -8,6 +8,7 @@ c.merge(export_config())
 
 # Charts load echarts from the server itself.
 c.ServerApp.extra_static_paths = [str(SCRIPTS)]
+c.LabApp.default_url = "/lab/tree/index.ipynb"
 c.MappingKernelManager.default_kernel_name = "coarsesbm"
 c.KernelSpecManager.allowed_kernelspecs = {"coarsesbm"}
 
@@ -19,3 +20,7 @@ c.LabApp.extension_manager = "readonly"
 # Two executions give the same file.
 c.ExecutePreprocessor.record_timing = False
 c.NotebookExporter.preprocessors = ["nbconvert.preprocessors.CoalesceStreamsPreprocessor"]
+
+# The export menu leaves out the formats that need pandoc, TeX or a second browser.
+for exporter in ("ASCIIDoc", "Latex", "PDF", "QtPDF", "QtPNG", "RST", "Slides", "WebPDF"):
+    c[f"{exporter}Exporter"].enabled = False
