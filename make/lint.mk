@@ -1,5 +1,5 @@
 # The linter has a module of its own, which pins it and keeps its dependencies out of the others.
-MODULES = $(patsubst %/go.mod,%,$(shell find . -name go.mod -not -path './.*' -not -path './work/*'))
+MODULES := . kernel
 
 .PHONY: lint
 lint: $(STAMPS)/golangci-lint ## run go vet and golangci-lint on every module, tests included

@@ -29,8 +29,9 @@ $(STAMPS)/jupyter: kernel/conda-packages.txt | prerequisites
 	$(CONDA_CREATE) --prefix "$$PWD/.tools/jupyter" --file $< $(JUPYTER_EXTRAS)
 	@touch $@
 
-$(STAMPS)/go-tools: kernel/go.mod | prerequisites
+$(STAMPS)/go-tools: kernel/go.mod kernel/gopls/go.mod | prerequisites
 	GOBIN="$$PWD/.tools/bin" go -C kernel install tool
+	GOBIN="$$PWD/.tools/bin" go -C kernel/gopls install tool
 	@touch $@
 
 $(STAMPS)/npm: kernel/package-lock.json $(STAMPS)/jupyter
