@@ -11,10 +11,10 @@ var errEitherLayout = errors.New("it could be a matrix or an edge list; pass --l
 
 // readTable reads delimited text as a matrix or an edge list.
 func readTable(text string, opts Options) (*Graph, error) {
-	t, err := newTable(text)
-	if err != nil {
-		return nil, err
-	}
+	return parseTable(text, 0, func(t *table) (*Graph, error) { return t.readGraph(opts) })
+}
+
+func (t *table) readGraph(opts Options) (g *Graph, err error) {
 	if at := slices.IndexFunc(t.head, namesEnds); at > 0 && at < 10 && opts.Layout != "matrix" && t.isEdgeHeader(at) {
 		t.dropRows(at)
 	} else {

@@ -26,24 +26,27 @@ type nodeTable struct {
 
 // loadNodeTable parses the table at path. Any known names help to find its header and its nodes.
 func loadNodeTable[Content any](path string, known map[string]int, parse func(*nodeTable) (Content, error)) (Content, error) {
-	return load(path, func(src source) (content Content, err error) {
-		text, err := readText(src)
-		if err != nil {
-			return content, err
-		}
-		t, err := newNodeTable(text, known)
+	parseNodes := func(plain *table) (content Content, err error) {
+		t, err := newNodeTable(plain, known)
 		if err != nil {
 			return content, err
 		}
 		return parse(t)
+	}
+	return load(path, func(src source) (content Content, err error) {
+		if format, _ := extension(path); format == ".xlsx" {
+			content, _, err = parseSheet(src, "", parseNodes)
+			return content, err
+		}
+		text, err := readText(src)
+		if err != nil {
+			return content, err
+		}
+		return parseTable(text, 0, parseNodes)
 	})
 }
 
-func newNodeTable(text string, known map[string]int) (*nodeTable, error) {
-	plain, err := newTable(text)
-	if err != nil {
-		return nil, err
-	}
+func newNodeTable(plain *table, known map[string]int) (*nodeTable, error) {
 	if at := slices.IndexFunc(plain.head, isNodeHeader); 0 <= at && at < 10 {
 		plain.dropRows(at)
 	} else {

@@ -79,7 +79,7 @@ func contentOf(file *os.File) (source, error) {
 }
 
 func gunzip(src source) (source, error) {
-	content, err := expand(src.Size(), func() (io.Reader, error) {
+	content, err := expand(src.Size(), MaxExpandedBytes, func() (io.Reader, error) {
 		return gzip.NewReader(io.NewSectionReader(src, 0, src.Size()))
 	})
 	return inMemory(content), err
@@ -87,19 +87,19 @@ func gunzip(src source) (source, error) {
 
 // expand decompresses a stream of packed bytes. One that grows more than
 // ordinary data do is measured first, so that a bomb never fills the memory.
-func expand(packed int64, open func() (io.Reader, error)) ([]byte, error) {
+func expand(packed, limit int64, open func() (io.Reader, error)) ([]byte, error) {
 	const ordinaryRatio = 16
 	stream, err := open()
 	if err != nil {
 		return nil, damaged(err)
 	}
-	ordinary := min(ordinaryRatio*packed, MaxExpandedBytes)
+	ordinary := min(ordinaryRatio*packed, limit)
 	content, err := io.ReadAll(io.LimitReader(stream, ordinary))
 	if err != nil {
 		return nil, damaged(err)
 	}
-	rest, err := io.Copy(io.Discard, io.LimitReader(stream, MaxExpandedBytes+1-ordinary))
-	if ordinary+rest > MaxExpandedBytes {
+	rest, err := io.Copy(io.Discard, io.LimitReader(stream, limit+1-ordinary))
+	if ordinary+rest > limit {
 		return nil, errExpansion
 	}
 	if err != nil || rest == 0 {

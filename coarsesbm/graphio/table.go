@@ -22,15 +22,23 @@ func (t *table) errorAt(at int, format string, args ...any) error {
 	return lineError(t.text, at, format, args...)
 }
 
-// newTable works out how text is written.
-func newTable(text string) (*table, error) {
+// parseTable hands text to parse as a table. A separator of 0 is found from the text.
+func parseTable[Content any](text string, separator byte, parse func(*table) (Content, error)) (content Content, err error) {
+	t, err := newTable(text, separator)
+	if err != nil {
+		return content, err
+	}
+	return parse(t)
+}
+
+func newTable(text string, separator byte) (*table, error) {
 	if strings.Contains(text[:min(len(text), 1024)], "\x00") {
 		return nil, errors.New("it holds NUL bytes, so it is not a text table; give it the extension of its format, or save it as CSV UTF-8")
 	}
-	t, start := &table{text: text}, 0
+	t, start := &table{dialect: dialect{separator: separator}, text: text}, 0
 	if hint := text[:lineEnd(text, 0)]; len(hint) == len("sep=;") && strings.EqualFold(hint[:4], "sep=") {
 		t.separator, start = hint[4], len(hint)
-	} else {
+	} else if separator == 0 {
 		t.separator = t.findSeparator()
 	}
 	t.head = t.sample(start)

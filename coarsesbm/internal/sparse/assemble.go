@@ -35,10 +35,15 @@ func Assemble(rows, cols int, lists [][]Entry, mirror bool) *CSR {
 			a.scatter(next[s], list, mirror)
 		}
 	})
+	Tidy(a)
+	return a
+}
+
+// Tidy sorts each row by column, adds up repeats and drops zeros, in place.
+func Tidy(a *CSR) {
 	if a.sortRows() {
 		a.compact()
 	}
-	return a
 }
 
 // shareOut gives each core a run of lists. A share costs a counter for every

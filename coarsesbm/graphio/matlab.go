@@ -1,0 +1,175 @@
+package graphio
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// matFile is the variables of a MATLAB file, and the fields of its structs.
+type matFile struct {
+	variables []matVariable
+	expanded  int // bytes so far
+}
+
+func readMATLAB(src source, opts Options) (*Graph, error) {
+	content, err := readBytes(src)
+	if err != nil {
+		return nil, err
+	}
+	f, err := openMATLAB(content)
+	if err != nil {
+		return nil, err
+	}
+	var names, matrices []string
+	for _, v := range f.variables {
+		if names = append(names, v.name); v.isNumeric() && isSquare(v.shape) {
+			matrices = append(matrices, v.name)
+		}
+	}
+	name, err := pickVariable(opts.Variable, names, matrices)
+	if err != nil {
+		return nil, err
+	}
+	g, err := f.graph(f.variables[slices.Index(names, name)])
+	if err != nil {
+		return nil, fmt.Errorf("variable %s: %w", shown(name), err)
+	}
+	if opts.Variable == "" && len(names) > 1 {
+		g.Notes = append(g.Notes, fmt.Sprintf("Read the variable %s.", shown(name)))
+	}
+	f.nameNodes(g)
+	return g, nil
+}
+
+func openMATLAB(content []byte) (*matFile, error) {
+	const headerBytes = 128
+	if bytes.HasPrefix(content, []byte("MATLAB 7.3")) || bytes.HasPrefix(content, []byte("\x89HDF")) {
+		return nil, errors.New("this is a MATLAB v7.3 (HDF5) file, which is not read; load it in MATLAB and run save('graph.mat', 'W', '-v7') with your variable's name")
+	}
+	var rest matElement
+	if len(content) >= headerBytes {
+		rest.order = map[string]binary.ByteOrder{"IM": binary.LittleEndian, "MI": binary.BigEndian}[string(content[headerBytes-2:headerBytes])]
+	}
+	if rest.order == nil {
+		return nil, errors.New("this is not a MATLAB v5 to v7 file; save it with -v7, or name it .txt if it is text")
+	}
+	f := &matFile{}
+	for rest.data = content[headerBytes:]; len(rest.data) > 0; {
+		element, err := rest.next(false)
+		if err != nil {
+			return nil, err
+		}
+		v, err := element.heading()
+		if err == nil {
+			err = f.add(v, 0)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return f, nil
+}
+
+// add lists a variable, or the fields of a struct.
+func (f *matFile) add(v matVariable, depth int) error {
+	const deepest = 3
+	if v.class() != classStruct || !slices.Equal(v.shape, []int{1, 1}) || depth == deepest {
+		if v.name != "" { // MATLAB's own data on objects has no name
+			f.variables = append(f.variables, v)
+		}
+		return nil
+	}
+	v, err := f.expand(v)
+	if err != nil {
+		return err
+	}
+	fields, err := v.fields()
+	for at := 0; at < len(fields) && err == nil; at++ {
+		err = f.add(fields[at], depth+1)
+	}
+	return err
+}
+
+// expand undoes a variable's compression.
+func (f *matFile) expand(v matVariable) (matVariable, error) {
+	if v.content.kind != typeCompressed {
+		return v, nil
+	}
+	content, err := expand(int64(len(v.content.data)), MaxExpandedBytes-int64(f.expanded), v.content.open)
+	if err != nil {
+		return v, err
+	}
+	f.expanded += len(content)
+	whole := matElement{order: v.content.order, data: content}
+	matrix, err := whole.next(false)
+	if err != nil {
+		return v, err
+	}
+	return matrix.heading()
+}
+
+func (f *matFile) graph(v matVariable) (*Graph, error) {
+	switch {
+	case !v.isNumeric() || len(v.shape) != 2:
+		return nil, fmt.Errorf("it has the shape %v and is not a matrix of numbers; save one square matrix", v.shape)
+	case v.flags&flagComplex != 0:
+		return nil, errComplex
+	}
+	if err := checkShape(v.shape[0], v.shape[1], v.class() != classSparse); err != nil {
+		return nil, err
+	}
+	v, err := f.expand(v)
+	if err != nil {
+		return nil, err
+	}
+	first, err := v.content.nextArray()
+	if err != nil {
+		return nil, err
+	}
+	if v.class() != classSparse {
+		return first.graph(v.shape[0], v.shape[1], true)
+	}
+	starts, errStarts := v.content.nextArray()
+	values, errValues := v.content.nextArray()
+	if errStarts != nil || errValues != nil {
+		return nil, errMATLAB
+	}
+	if v.flags&flagLogical != 0 && values.data.Size() <= int64(first.length()) {
+		values.kind = "u1" // MATLAB tags these bytes as doubles
+	}
+	return compressedGraph(v.shape[0], starts, first, values, true)
+}
+
+// nameNodes takes the names from the one variable that has a distinct text for each node, if there is one.
+func (f *matFile) nameNodes(g *Graph) {
+	n := len(g.Names)
+	var lists [][]string
+	var variable string
+	for _, v := range f.variables {
+		isList := len(v.shape) == 2 && (v.class() == classChar && v.shape[0] == n || v.class() == classCell && min(v.shape[0], v.shape[1]) == 1 && max(v.shape[0], v.shape[1]) == n)
+		if !isList {
+			continue
+		}
+		if names, err := f.names(v); err == nil && len(names) == n {
+			lists, variable = append(lists, names), v.name
+		}
+	}
+	if len(lists) == 1 {
+		g.Names, g.Notes = lists[0], append(g.Notes, fmt.Sprintf("The names come from the variable %s.", shown(variable)))
+	}
+}
+
+func (f *matFile) names(v matVariable) ([]string, error) {
+	v, err := f.expand(v)
+	if err != nil {
+		return nil, err
+	}
+	texts, err := v.text()
+	if err != nil {
+		return nil, err
+	}
+	return cleanLabels(texts, "row")
+}
