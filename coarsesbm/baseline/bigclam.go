@@ -45,6 +45,9 @@ func sortByConductance(p *problem, centres []int) {
 	slices.SortStableFunc(centres, func(a, b int) int { return cmp.Compare(conductance[a], conductance[b]) })
 }
 
+// maxStrength bounds F, whose likelihood may rise for ever on a clique.
+const maxStrength = 10
+
 // affiliation is the state of BigClam, which maximises over F ≥ 0 the likelihood
 // of linking u and v with probability 1 − exp(−ε − F_u·F_v).
 type affiliation struct {
@@ -115,7 +118,7 @@ func (a *affiliation) ascend(u int) (before, after float64) {
 	for tries, step := 0, min(2*a.step[u], 1); tries < 10; tries, step = tries+1, step*0.3 {
 		var predicted float32
 		for c, own := range row {
-			a.trial[c] = min(max(own+step*a.gradient[c], 0), 10)
+			a.trial[c] = min(max(own+step*a.gradient[c], 0), maxStrength)
 			predicted += a.gradient[c] * (a.trial[c] - own)
 		}
 		if predicted < 1e-5 && step >= a.step[u] {

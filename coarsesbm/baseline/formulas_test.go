@@ -59,7 +59,7 @@ func TestBigClamEndsAtALocalMaximum(t *testing.T) {
 	top, data := likelihood(), f.RawMatrix().Data
 	for at, fitted := range data {
 		for _, nudge := range []float64{-0.1, 0.1} {
-			if data[at] = max(0, fitted+nudge); !(likelihood() < top+0.02) {
+			if data[at] = min(max(0, fitted+nudge), maxStrength); !(likelihood() < top+0.02) {
 				t.Errorf("moving entry %d by %g gains %g", at, nudge, likelihood()-top)
 			}
 		}
