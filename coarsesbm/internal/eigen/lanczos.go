@@ -92,7 +92,11 @@ func (l *lanczos) converged(values []float64, vectors, gram *mat.Dense) bool {
 				square += vectors.At(first+i, c) * g * vectors.At(first+j, c)
 			}
 		}
-		if limit := max(l.opts.Tolerance*math.Abs(value), rounding*norm); square > limit*limit {
+		limit := max(l.opts.Tolerance*math.Abs(value), rounding*norm)
+		if l.opts.Bulk > 0 {
+			limit = max(limit, (math.Abs(value)-l.opts.Bulk)/5)
+		}
+		if square > limit*limit {
 			return false
 		}
 	}

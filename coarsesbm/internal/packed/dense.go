@@ -21,7 +21,7 @@ const taskEntries = 1 << 18
 
 func (p *packer) dense(w *mat.Dense) storage {
 	size := len(p.rows)
-	first := vector.Pack(make([]float32, size), w.RawRowView(0), p.saltA, p.saltB, 0)
+	first := vector.Pack(make([]float32, size), w.RawRowView(0), p.saltA, p.saltB, 0, p.scale)
 	if fits(&first, math.MaxUint8/2) {
 		if d, ok := packDense[uint8](p, w, math.MaxUint8); ok {
 			return d
@@ -48,7 +48,7 @@ func packDense[T vector.Element](p *packer, w *mat.Dense, limit float32) (*dense
 	// Long runs of rows keep the cores from waiting on each other's page faults.
 	parallel.Blocks(d.size, max(d.taskRows(), d.size/4+1), func(lo, hi int) {
 		for i := lo; i < hi && !failed.Load(); i++ {
-			p.rows[i] = vector.Pack(d.row(i), w.RawRowView(i), p.saltA, p.saltB, i)
+			p.rows[i] = vector.Pack(d.row(i), w.RawRowView(i), p.saltA, p.saltB, i, p.scale)
 			if limit > 0 && !fits(&p.rows[i], limit) {
 				failed.Store(true)
 			}

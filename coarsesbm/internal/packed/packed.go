@@ -24,6 +24,7 @@ type Matrix struct {
 	// about 10⁸ would pass.
 	Symmetric bool
 
+	whole  bool     // every entry is a whole number
 	hashes []uint32 // of each row's entries, in any order
 }
 
@@ -47,40 +48,51 @@ type Tally interface {
 
 // Pack reads a square matrix of at least one row in one pass, ignoring its
 // diagonal. A sparse matrix stays sparse, and shares its indices with the result.
-func Pack(w mat.Matrix) *Matrix {
+func Pack(w mat.Matrix) *Matrix { return packScaled(plain(w), 1) }
+
+func packScaled(w mat.Matrix, scale float64) *Matrix {
 	size, _ := w.Dims()
-	p := packer{rows: make([]vector.Summary, size), saltA: make([]uint32, size), saltB: make([]uint32, size)}
+	p := packer{scale: scale, rows: make([]vector.Summary, size), saltA: make([]uint32, size), saltB: make([]uint32, size)}
 	for j := range size {
 		salt := draw.Mix(uint64(j))
 		p.saltA[j], p.saltB[j] = uint32(salt), uint32(salt>>32)
 	}
-	if transposed, ok := w.(mat.Transpose); ok {
-		w = transposed.Matrix // the same matrix, if it is symmetric
+	if compressed, ok := w.(*sparse.CSR); ok {
+		return p.matrix(p.sparse(compressed))
 	}
+	return p.matrix(p.dense(w.(*mat.Dense)))
+}
+
+// plain returns w as a *mat.Dense or a *sparse.CSR.
+func plain(w mat.Matrix) mat.Matrix {
 	switch w := w.(type) {
-	case *sparse.CSR:
-		return p.matrix(p.sparse(w))
-	case *mat.Dense:
-		return p.matrix(p.dense(w))
+	case *mat.Dense, *sparse.CSR:
+		return w
+	case mat.Transpose:
+		return plain(w.Matrix) // the same matrix, if it is symmetric
+	case mat.NonZeroDoer:
+		return sparse.From(w.(mat.Matrix))
 	}
-	return p.matrix(p.dense(mat.DenseCopyOf(w)))
+	return mat.DenseCopyOf(w)
 }
 
 // packer collects a summary of each row as it is stored.
 type packer struct {
+	scale        float64
 	rows         []vector.Summary
 	saltA, saltB []uint32
 }
 
 func (p *packer) matrix(s storage) *Matrix {
 	size := len(p.rows)
-	w := &Matrix{storage: s, Size: size, Degree: make([]float64, size), hashes: make([]uint32, size)}
+	w := &Matrix{storage: s, Size: size, whole: true, Degree: make([]float64, size), hashes: make([]uint32, size)}
 	var skew uint32 // Σ hash(w_ij)·(a_i·b_j − b_i·a_j), whose terms cancel in pairs if W = Wᵀ
 	for i := range p.rows {
 		row := &p.rows[i]
 		w.Degree[i], w.hashes[i] = float64(row.Sum), row.Hash
 		w.Squares += float64(row.Squares)
 		w.Least, w.Largest = min(w.Least, float64(row.Least)), max(w.Largest, float64(row.Largest()))
+		w.whole = w.whole && row.Whole()
 		skew += p.saltA[i]*row.HashB - p.saltB[i]*row.HashA
 	}
 	w.Symmetric = skew == 0

@@ -23,7 +23,7 @@ func (p *packer) sparse(w *sparse.CSR) storage {
 			var summary vector.Summary
 			for at := w.Start[i]; at < w.Start[i+1]; at++ {
 				if j := w.Index[at]; int(j) != i {
-					s.values[at] = float32(w.Value[at])
+					s.values[at] = float32(p.scale * w.Value[at])
 					summary.Add(s.values[at], p.saltA[j], p.saltB[j])
 				}
 			}

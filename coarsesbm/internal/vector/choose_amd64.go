@@ -63,17 +63,17 @@ func exponentiate(x []float32) (top, sum float32) {
 }
 
 // pack handles whole groups of eight values, and returns how many values that was.
-func pack[T Element](s *Summary, dst []T, src []float64, saltA, saltB []uint32, skip int) int {
+func pack[T Element](s *Summary, dst []T, src []float64, saltA, saltB []uint32, skip int, scale float64) int {
 	n, fields := len(src)&^7, (*[8]uint32)(unsafe.Pointer(s))
 	switch size := unsafe.Sizeof(dst[0]); {
 	case !useAVX2 || n == 0:
 		return 0
 	case size == 1:
-		packBytes(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip)
+		packBytes(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip, scale)
 	case size == 2:
-		packWords(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip)
+		packWords(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip, scale)
 	default:
-		packFloats(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip)
+		packFloats(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip, scale)
 	}
 	return n
 }

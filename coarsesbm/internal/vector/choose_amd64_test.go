@@ -58,11 +58,11 @@ func typedLoops[T Element](top float64) func(*rapid.T, *rand.Rand, int) {
 		src := make([]float64, n-rng.IntN(Lanes))
 		saltA, saltB := make([]uint32, n), make([]uint32, n)
 		for j := range src {
-			src[j], saltA[j], saltB[j] = float64(a[j]), rng.Uint32(), rng.Uint32()
+			src[j], saltA[j], saltB[j] = 2*float64(a[j]), rng.Uint32(), rng.Uint32()
 		}
 		skip, stored, storedGo := rng.IntN(len(src)), make([]T, n), make([]T, n)
-		summary, summaryGo := Pack(stored, src, saltA, saltB, skip), Summary{}
-		packGo(&summaryGo, storedGo, src, saltA, saltB, skip)
+		summary, summaryGo := Pack(stored, src, saltA, saltB, skip, 0.5), Summary{}
+		packGo(&summaryGo, storedGo, src, saltA, saltB, skip, 0.5)
 		requireClose(t, "Pack", []float32{summary.Sum, summary.Squares}, []float32{summaryGo.Sum, summaryGo.Squares})
 		summary.Sum, summary.Squares = summaryGo.Sum, summaryGo.Squares
 		if summary != summaryGo || !slices.Equal(stored, storedGo) {

@@ -14,4 +14,6 @@ func combine(dst, scales []float32, index []int32, src []float32, stride int) {
 
 func exponentiate(x []float32) (top, sum float32) { return exponentiateGo(x) }
 
-func pack[T Element](*Summary, []T, []float64, []uint32, []uint32, int) int { return 0 }
+func pack[T Element](*Summary, []T, []float64, []uint32, []uint32, int, float64) int {
+	return 0
+}

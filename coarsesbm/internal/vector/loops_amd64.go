@@ -14,7 +14,7 @@ func dotsBytesAVX512(out *[16]float32, a *byte, b *float32, stride int, n int)
 func addScaledBytes(dst *float32, src *byte, n int, scale float32)
 
 //go:noescape
-func packBytes(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int)
+func packBytes(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
 
 //go:noescape
 func dotsWordsAVX2(out *[16]float32, a *byte, b *float32, stride int, n int)
@@ -26,7 +26,7 @@ func dotsWordsAVX512(out *[16]float32, a *byte, b *float32, stride int, n int)
 func addScaledWords(dst *float32, src *byte, n int, scale float32)
 
 //go:noescape
-func packWords(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int)
+func packWords(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
 
 //go:noescape
 func dotsFloatsAVX2(out *[16]float32, a *byte, b *float32, stride int, n int)
@@ -38,7 +38,7 @@ func dotsFloatsAVX512(out *[16]float32, a *byte, b *float32, stride int, n int)
 func addScaledFloats(dst *float32, src *byte, n int, scale float32)
 
 //go:noescape
-func packFloats(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int)
+func packFloats(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
 
 //go:noescape
 func combineAVX2(dst *float32, n int, src *float32, stride int, index *int32, scales *float32, terms int)

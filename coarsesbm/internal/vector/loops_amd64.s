@@ -277,9 +277,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func packBytes(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int)
-// Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·packBytes(SB), NOSPLIT, $0-56
+// func packBytes(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
+// Requires: AVX, AVX2, FMA3, MMX+, SSE2
+TEXT ·packBytes(SB), NOSPLIT, $0-64
 	MOVQ         dst+8(FP), AX
 	MOVQ         src+16(FP), CX
 	MOVQ         n+40(FP), DX
@@ -293,48 +293,52 @@ TEXT ·packBytes(SB), NOSPLIT, $0-56
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
+	MOVSD        scale+56(FP), X8
+	VBROADCASTSD X8, Y8
 	MOVQ         skip+48(FP), DI
-	VMOVD        DI, X8
-	VPBROADCASTD X8, Y8
-	MOVL         $0x00000008, DI
 	VMOVD        DI, X9
 	VPBROADCASTD X9, Y9
-	MOVL         $0x7feb352d, DI
+	MOVL         $0x00000008, DI
 	VMOVD        DI, X10
 	VPBROADCASTD X10, Y10
+	MOVL         $0x7feb352d, DI
+	VMOVD        DI, X11
+	VPBROADCASTD X11, Y11
 	XORQ         DI, DI
 
 next:
 	PREFETCHT0   2048(CX)(DI*8)
-	VCVTPD2PSY   (CX)(DI*8), X11
-	VCVTPD2PSY   32(CX)(DI*8), X12
-	VINSERTF128  $0x01, X12, Y11, Y11
-	VPCMPEQD     lanesBytes<>+0(SB), Y8, Y12
-	VPSUBD       Y9, Y8, Y8
-	VPANDN       Y11, Y12, Y11
-	VCVTTPS2DQ   Y11, Y12
-	VCVTDQ2PS    Y12, Y13
-	VCMPPS       $0x04, Y11, Y13, Y13
-	VPOR         Y13, Y4, Y4
-	VEXTRACTI128 $0x01, Y12, X13
-	VPACKUSDW    X13, X12, X13
-	VPACKUSWB    X13, X13, X13
-	VMOVQ        X13, (AX)(DI*1)
-	VADDPS       Y11, Y0, Y0
-	VFMADD231PS  Y11, Y11, Y1
-	VMINPS       Y11, Y2, Y2
-	VPSLLD       $0x01, Y11, Y12
-	VPMAXUD      Y12, Y3, Y3
-	VPSRLD       $0x10, Y11, Y12
-	VPXOR        Y12, Y11, Y11
-	VPMULLD      Y10, Y11, Y11
-	VPSRLD       $0x0f, Y11, Y12
-	VPXOR        Y12, Y11, Y11
-	VPADDD       Y11, Y5, Y5
-	VPMULLD      (BX)(DI*4), Y11, Y12
-	VPADDD       Y12, Y6, Y6
-	VPMULLD      (SI)(DI*4), Y11, Y12
-	VPADDD       Y12, Y7, Y7
+	VMULPD       (CX)(DI*8), Y8, Y12
+	VCVTPD2PSY   Y12, X12
+	VMULPD       32(CX)(DI*8), Y8, Y13
+	VCVTPD2PSY   Y13, X13
+	VINSERTF128  $0x01, X13, Y12, Y12
+	VPCMPEQD     lanesBytes<>+0(SB), Y9, Y13
+	VPSUBD       Y10, Y9, Y9
+	VPANDN       Y12, Y13, Y12
+	VCVTTPS2DQ   Y12, Y13
+	VCVTDQ2PS    Y13, Y14
+	VCMPPS       $0x04, Y12, Y14, Y14
+	VPOR         Y14, Y4, Y4
+	VEXTRACTI128 $0x01, Y13, X14
+	VPACKUSDW    X14, X13, X14
+	VPACKUSWB    X14, X14, X14
+	VMOVQ        X14, (AX)(DI*1)
+	VADDPS       Y12, Y0, Y0
+	VFMADD231PS  Y12, Y12, Y1
+	VMINPS       Y12, Y2, Y2
+	VPSLLD       $0x01, Y12, Y13
+	VPMAXUD      Y13, Y3, Y3
+	VPSRLD       $0x10, Y12, Y13
+	VPXOR        Y13, Y12, Y12
+	VPMULLD      Y11, Y12, Y12
+	VPSRLD       $0x0f, Y12, Y13
+	VPXOR        Y13, Y12, Y12
+	VPADDD       Y12, Y5, Y5
+	VPMULLD      (BX)(DI*4), Y12, Y13
+	VPADDD       Y13, Y6, Y6
+	VPMULLD      (SI)(DI*4), Y12, Y13
+	VPADDD       Y13, Y7, Y7
 	ADDQ         $0x08, DI
 	CMPQ         DI, DX
 	JLT          next
@@ -682,9 +686,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func packWords(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int)
-// Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·packWords(SB), NOSPLIT, $0-56
+// func packWords(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
+// Requires: AVX, AVX2, FMA3, MMX+, SSE2
+TEXT ·packWords(SB), NOSPLIT, $0-64
 	MOVQ         dst+8(FP), AX
 	MOVQ         src+16(FP), CX
 	MOVQ         n+40(FP), DX
@@ -698,47 +702,51 @@ TEXT ·packWords(SB), NOSPLIT, $0-56
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
+	MOVSD        scale+56(FP), X8
+	VBROADCASTSD X8, Y8
 	MOVQ         skip+48(FP), DI
-	VMOVD        DI, X8
-	VPBROADCASTD X8, Y8
-	MOVL         $0x00000008, DI
 	VMOVD        DI, X9
 	VPBROADCASTD X9, Y9
-	MOVL         $0x7feb352d, DI
+	MOVL         $0x00000008, DI
 	VMOVD        DI, X10
 	VPBROADCASTD X10, Y10
+	MOVL         $0x7feb352d, DI
+	VMOVD        DI, X11
+	VPBROADCASTD X11, Y11
 	XORQ         DI, DI
 
 next:
 	PREFETCHT0   2048(CX)(DI*8)
-	VCVTPD2PSY   (CX)(DI*8), X11
-	VCVTPD2PSY   32(CX)(DI*8), X12
-	VINSERTF128  $0x01, X12, Y11, Y11
-	VPCMPEQD     lanesWords<>+0(SB), Y8, Y12
-	VPSUBD       Y9, Y8, Y8
-	VPANDN       Y11, Y12, Y11
-	VCVTTPS2DQ   Y11, Y12
-	VCVTDQ2PS    Y12, Y13
-	VCMPPS       $0x04, Y11, Y13, Y13
-	VPOR         Y13, Y4, Y4
-	VEXTRACTI128 $0x01, Y12, X13
-	VPACKUSDW    X13, X12, X13
-	VMOVDQU      X13, (AX)(DI*2)
-	VADDPS       Y11, Y0, Y0
-	VFMADD231PS  Y11, Y11, Y1
-	VMINPS       Y11, Y2, Y2
-	VPSLLD       $0x01, Y11, Y12
-	VPMAXUD      Y12, Y3, Y3
-	VPSRLD       $0x10, Y11, Y12
-	VPXOR        Y12, Y11, Y11
-	VPMULLD      Y10, Y11, Y11
-	VPSRLD       $0x0f, Y11, Y12
-	VPXOR        Y12, Y11, Y11
-	VPADDD       Y11, Y5, Y5
-	VPMULLD      (BX)(DI*4), Y11, Y12
-	VPADDD       Y12, Y6, Y6
-	VPMULLD      (SI)(DI*4), Y11, Y12
-	VPADDD       Y12, Y7, Y7
+	VMULPD       (CX)(DI*8), Y8, Y12
+	VCVTPD2PSY   Y12, X12
+	VMULPD       32(CX)(DI*8), Y8, Y13
+	VCVTPD2PSY   Y13, X13
+	VINSERTF128  $0x01, X13, Y12, Y12
+	VPCMPEQD     lanesWords<>+0(SB), Y9, Y13
+	VPSUBD       Y10, Y9, Y9
+	VPANDN       Y12, Y13, Y12
+	VCVTTPS2DQ   Y12, Y13
+	VCVTDQ2PS    Y13, Y14
+	VCMPPS       $0x04, Y12, Y14, Y14
+	VPOR         Y14, Y4, Y4
+	VEXTRACTI128 $0x01, Y13, X14
+	VPACKUSDW    X14, X13, X14
+	VMOVDQU      X14, (AX)(DI*2)
+	VADDPS       Y12, Y0, Y0
+	VFMADD231PS  Y12, Y12, Y1
+	VMINPS       Y12, Y2, Y2
+	VPSLLD       $0x01, Y12, Y13
+	VPMAXUD      Y13, Y3, Y3
+	VPSRLD       $0x10, Y12, Y13
+	VPXOR        Y13, Y12, Y12
+	VPMULLD      Y11, Y12, Y12
+	VPSRLD       $0x0f, Y12, Y13
+	VPXOR        Y13, Y12, Y12
+	VPADDD       Y12, Y5, Y5
+	VPMULLD      (BX)(DI*4), Y12, Y13
+	VPADDD       Y13, Y6, Y6
+	VPMULLD      (SI)(DI*4), Y12, Y13
+	VPADDD       Y13, Y7, Y7
 	ADDQ         $0x08, DI
 	CMPQ         DI, DX
 	JLT          next
@@ -1076,9 +1084,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func packFloats(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int)
-// Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·packFloats(SB), NOSPLIT, $0-56
+// func packFloats(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
+// Requires: AVX, AVX2, FMA3, MMX+, SSE2
+TEXT ·packFloats(SB), NOSPLIT, $0-64
 	MOVQ         dst+8(FP), AX
 	MOVQ         src+16(FP), CX
 	MOVQ         n+40(FP), DX
@@ -1092,45 +1100,49 @@ TEXT ·packFloats(SB), NOSPLIT, $0-56
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
+	MOVSD        scale+56(FP), X8
+	VBROADCASTSD X8, Y8
 	MOVQ         skip+48(FP), DI
-	VMOVD        DI, X8
-	VPBROADCASTD X8, Y8
-	MOVL         $0x00000008, DI
 	VMOVD        DI, X9
 	VPBROADCASTD X9, Y9
-	MOVL         $0x7feb352d, DI
+	MOVL         $0x00000008, DI
 	VMOVD        DI, X10
 	VPBROADCASTD X10, Y10
+	MOVL         $0x7feb352d, DI
+	VMOVD        DI, X11
+	VPBROADCASTD X11, Y11
 	XORQ         DI, DI
 
 next:
 	PREFETCHT0  2048(CX)(DI*8)
-	VCVTPD2PSY  (CX)(DI*8), X11
-	VCVTPD2PSY  32(CX)(DI*8), X12
-	VINSERTF128 $0x01, X12, Y11, Y11
-	VPCMPEQD    lanesFloats<>+0(SB), Y8, Y12
-	VPSUBD      Y9, Y8, Y8
-	VPANDN      Y11, Y12, Y11
-	VCVTTPS2DQ  Y11, Y12
-	VCVTDQ2PS   Y12, Y12
-	VCMPPS      $0x04, Y11, Y12, Y12
-	VPOR        Y12, Y4, Y4
-	VMOVUPS     Y11, (AX)(DI*4)
-	VADDPS      Y11, Y0, Y0
-	VFMADD231PS Y11, Y11, Y1
-	VMINPS      Y11, Y2, Y2
-	VPSLLD      $0x01, Y11, Y12
-	VPMAXUD     Y12, Y3, Y3
-	VPSRLD      $0x10, Y11, Y12
-	VPXOR       Y12, Y11, Y11
-	VPMULLD     Y10, Y11, Y11
-	VPSRLD      $0x0f, Y11, Y12
-	VPXOR       Y12, Y11, Y11
-	VPADDD      Y11, Y5, Y5
-	VPMULLD     (BX)(DI*4), Y11, Y12
-	VPADDD      Y12, Y6, Y6
-	VPMULLD     (SI)(DI*4), Y11, Y12
-	VPADDD      Y12, Y7, Y7
+	VMULPD      (CX)(DI*8), Y8, Y12
+	VCVTPD2PSY  Y12, X12
+	VMULPD      32(CX)(DI*8), Y8, Y13
+	VCVTPD2PSY  Y13, X13
+	VINSERTF128 $0x01, X13, Y12, Y12
+	VPCMPEQD    lanesFloats<>+0(SB), Y9, Y13
+	VPSUBD      Y10, Y9, Y9
+	VPANDN      Y12, Y13, Y12
+	VCVTTPS2DQ  Y12, Y13
+	VCVTDQ2PS   Y13, Y13
+	VCMPPS      $0x04, Y12, Y13, Y13
+	VPOR        Y13, Y4, Y4
+	VMOVUPS     Y12, (AX)(DI*4)
+	VADDPS      Y12, Y0, Y0
+	VFMADD231PS Y12, Y12, Y1
+	VMINPS      Y12, Y2, Y2
+	VPSLLD      $0x01, Y12, Y13
+	VPMAXUD     Y13, Y3, Y3
+	VPSRLD      $0x10, Y12, Y13
+	VPXOR       Y13, Y12, Y12
+	VPMULLD     Y11, Y12, Y12
+	VPSRLD      $0x0f, Y12, Y13
+	VPXOR       Y13, Y12, Y12
+	VPADDD      Y12, Y5, Y5
+	VPMULLD     (BX)(DI*4), Y12, Y13
+	VPADDD      Y13, Y6, Y6
+	VPMULLD     (SI)(DI*4), Y12, Y13
+	VPADDD      Y13, Y7, Y7
 	ADDQ        $0x08, DI
 	CMPQ        DI, DX
 	JLT         next

@@ -39,19 +39,19 @@ func (s *Summary) Add(v float32, saltA, saltB uint32) {
 	s.HashB += hash * saltB
 }
 
-// Pack converts src, of any length, into dst, taking entry skip as 0. Values that
+// Pack converts scale·src, of any length, into dst, taking entry skip as 0. Values that
 // T cannot hold are stored as anything: the summary tells whether there were some.
-func Pack[T Element](dst []T, src []float64, saltA, saltB []uint32, skip int) Summary {
+func Pack[T Element](dst []T, src []float64, saltA, saltB []uint32, skip int, scale float64) Summary {
 	var s Summary
 	n := len(src)
-	done := pack(&s, dst[:n], src, saltA[:n], saltB[:n], skip)
-	packGo(&s, dst[done:], src[done:], saltA[done:], saltB[done:], skip-done)
+	done := pack(&s, dst[:n], src, saltA[:n], saltB[:n], skip, scale)
+	packGo(&s, dst[done:], src[done:], saltA[done:], saltB[done:], skip-done, scale)
 	return s
 }
 
-func packGo[T Element](s *Summary, dst []T, src []float64, saltA, saltB []uint32, skip int) {
+func packGo[T Element](s *Summary, dst []T, src []float64, saltA, saltB []uint32, skip int, scale float64) {
 	for j, v := range src {
-		if j == skip {
+		if v *= scale; j == skip {
 			v = 0
 		}
 		dst[j] = T(float32(v))

@@ -56,9 +56,14 @@ func Prepare(w mat.Matrix, names []string) (*Graph, error) {
 		g.note("Missing weights are left out as unobserved, not read as zero: %s.", count(pairs, "pair"))
 	}
 	if isolated := g.Total - len(g.Nodes); isolated > 0 {
-		g.note("Isolated nodes, which have no weight to any other, are given no membership: %s.", count(isolated, "node"))
+		g.Notes = append(g.Notes, IsolatedNote(isolated))
 	}
 	return g, nil
+}
+
+// IsolatedNote says that this many nodes were left out.
+func IsolatedNote(nodes int) string {
+	return fmt.Sprintf("Isolated nodes, which have no weight to any other, are given no membership: %s.", count(nodes, "node"))
 }
 
 // CheckShape reports a matrix that is absent or not square, or names that do not fit it.

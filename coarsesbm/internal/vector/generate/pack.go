@@ -8,7 +8,7 @@ import (
 
 // pack fills the fields of vector.Summary, in their order, as eight 32-bit words.
 func pack(e element) {
-	function("pack"+e.name, "func(summary *[8]uint32, dst *byte, src *float64, saltA, saltB *uint32, n, skip int)")
+	function("pack"+e.name, "func(summary *[8]uint32, dst *byte, src *float64, saltA, saltB *uint32, n, skip int, scale float64)")
 	dst, src, n := argument("dst"), argument("src"), argument("n")
 	saltA, saltB := argument("saltA"), argument("saltB")
 	var fields [8]reg.VecVirtual
@@ -21,6 +21,8 @@ func pack(e element) {
 	for lane := range 8 {
 		build.DATA(4*lane, operand.U32(lane))
 	}
+	scale := build.YMM()
+	build.VBROADCASTSD(build.Load(build.Param("scale"), build.XMM()), scale)
 	skip := build.GP64()
 	build.Load(build.Param("skip"), skip)
 	untilSkip, eight, multiplier := spread(skip.As32()), splat(8), splat(0x7feb352d)
@@ -28,8 +30,10 @@ func pack(e element) {
 	loop("next", n, 8, func(i reg.Register) {
 		v, t := build.YMM(), build.YMM()
 		build.PREFETCHT0(indexed(src, i, 8).Offset(2048))
-		build.VCVTPD2PSY(indexed(src, i, 8), v.AsX())
-		build.VCVTPD2PSY(indexed(src, i, 8).Offset(32), t.AsX())
+		for half, to := range []reg.VecVirtual{v, t} {
+			build.VMULPD(indexed(src, i, 8).Offset(32*half), scale, to)
+			build.VCVTPD2PSY(to, to.AsX())
+		}
 		build.VINSERTF128(operand.U8(1), t.AsX(), v, v)
 		build.VPCMPEQD(lanes, untilSkip, t)
 		build.VPSUBD(eight, untilSkip, untilSkip)

@@ -1,0 +1,96 @@
+package infer
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/balanced"
+)
+
+// Balanced recovers the paper's balanced profiles (Definition 3): each c-node is
+// split evenly among at most opts.Nu of opts.K communities. It needs neither p, q
+// nor the prior, and p may lie on either side of q. With opts.R it also gives Φ̂,
+// p̂ and q̂. The weights must not be negative; their unit does not matter.
+func Balanced(w mat.Matrix, opts Options) (*Estimate, error) {
+	r, err := commonSize(opts)
+	if err != nil {
+		return nil, err
+	}
+	in, err := readBalanced(w, opts)
+	if err != nil {
+		return nil, err
+	}
+	fit, err := balanced.Recover(in.Problem)
+	if err != nil {
+		return nil, err
+	}
+	e := in.estimate(fit)
+	e.NumberBySize(nil)
+	switch {
+	case fit.Supported == 1 && opts.K > 1:
+		e.note("The data do not support %d communities: the weights show no pattern beyond noise, so the profiles are guesses.", opts.K)
+	case fit.Supported < opts.K:
+		e.note("The data do not support %d communities: only %d stand out from the noise, and the confidences assume that all %[1]d are real.", opts.K, fit.Supported)
+	}
+	if !fit.Converged {
+		e.note("The fit was still improving when it was stopped, so the confidences may be too high.")
+	}
+	if r > 0 {
+		e.inFineNodes(r, fit.Within*in.unit, fit.Between*in.unit)
+	}
+	return e, nil
+}
+
+// commonSize is the size r of every c-node, or 0 if it is unknown.
+func commonSize(opts Options) (float64, error) {
+	if opts.R < 0 {
+		return 0, fmt.Errorf("coarsesbm: r=%d fine nodes in a c-node; give at least 1, or 0 if it is unknown", opts.R)
+	}
+	if len(opts.Sizes) == 0 {
+		return float64(opts.R), nil
+	}
+	if least, most := slices.Min(opts.Sizes), slices.Max(opts.Sizes); least != most {
+		return 0, fmt.Errorf("coarsesbm: balanced profiles need c-nodes of one size, but the sizes run from %g to %g; leave ν out to fit any mixture", least, most)
+	}
+	return opts.Sizes[0], nil
+}
+
+func (in *balancedInput) estimate(fit *balanced.Fit) *Estimate {
+	e := &Estimate{
+		Method: "balanced", K: in.K, Membership: mat.NewDense(in.total, in.K, nil), Confidence: make([]float64, in.total),
+		Notes: in.notes, Iterations: fit.Sweeps, Converged: fit.Converged,
+	}
+	for i, profile := range fit.Profiles {
+		if in.Weights.Degree[i] == 0 {
+			continue
+		}
+		node := i
+		if in.rows != nil {
+			node = in.rows[i]
+		}
+		e.Confidence[node] = fit.Confidence[i]
+		shares := e.Membership.RawRowView(node)
+		for _, c := range profile {
+			shares[c] = 1 / float64(len(profile))
+		}
+	}
+	return e
+}
+
+// inFineNodes sets Φ̂, p̂ and q̂ from r and the mean weights between pure c-nodes.
+func (e *Estimate) inFineNodes(r, within, between float64) {
+	e.Phi = new(mat.Dense)
+	e.Phi.Scale(r, e.Membership)
+	e.P, e.Q = within/(r*r), between/(r*r)
+	if max(e.P, e.Q) > 1.05 {
+		e.note("p̂=%.3g and q̂=%.3g are mean weights per pair of fine nodes, not probabilities: these weights are not edge counts between c-nodes of size r=%g.", e.P, e.Q, r)
+	} else {
+		e.P, e.Q = min(e.P, 1), min(e.Q, 1)
+	}
+}
+
+func (e *Estimate) note(format string, values ...any) {
+	e.Notes = append(e.Notes, fmt.Sprintf(format, values...))
+}

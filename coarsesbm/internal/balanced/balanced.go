@@ -1,0 +1,89 @@
+// Package balanced recovers the paper's balanced profiles from a coarse graph.
+//
+// The leading eigenvectors place the c-nodes on a rotated simplex (embed.go).
+// Finding the rotation gives each a first profile (orient.go). A Gibbs sampler
+// then averages over the profiles, fitting the edge law and the prior as it goes
+// (chain.go). docs/balanced.md explains each step.
+package balanced
+
+import (
+	"fmt"
+
+	"github.com/coarsesbm/lab/coarsesbm"
+	"github.com/coarsesbm/lab/coarsesbm/internal/packed"
+)
+
+// Limits on the profile count L. Memory grows as L² and as m·L.
+const (
+	MaxProfiles = 8192
+	MaxCells    = 1 << 28
+)
+
+// Problem is a graph and what is known of it.
+type Problem struct {
+	// Weights is symmetric, finite and not negative. At least K nodes have weight;
+	// the others take no part.
+	Weights *packed.Matrix
+	Missing *packed.Matrix // sparse, with 1 at each pair that was not observed; nil if none
+	Keys    []uint64       // the source of each node's randomness
+	K, Nu   int
+	Seed    uint64
+}
+
+// Fit is the estimate. Its entries for nodes with no weight mean nothing.
+type Fit struct {
+	Profiles   []coarsesbm.Profile // each node's most probable one
+	Confidence []float64           // and its posterior probability
+	// Within and Between are the mean weights between pure c-nodes of one
+	// community and of two: r²p and r²q.
+	Within, Between float64
+	Supported       int // how many communities, up to K, stand out from the noise
+	Sweeps          int
+	Converged       bool
+}
+
+// Recover estimates each node's profile.
+func Recover(p Problem) (*Fit, error) {
+	set, err := newProfileSet(p.K, p.Nu, p.Weights.Size)
+	if err != nil {
+		return nil, err
+	}
+	g := newGraph(p)
+	labels := make([]int32, g.Size)
+	var e embedding
+	if p.K > 1 {
+		if e, err = embed(g, p.K-1); err != nil {
+			return nil, err
+		}
+		orient(g, e.points, set, labels)
+	}
+	c := newChain(g, set, labels)
+	fit := &Fit{Profiles: make([]coarsesbm.Profile, g.Size), Supported: 1 + e.outliers(g, c.law.residual)}
+	if fit.Supported == 1 {
+		fit.Confidence, fit.Converged = make([]float64, g.Size), true
+		for i := range fit.Confidence {
+			fit.Confidence[i] = 1 / float64(len(set.profiles))
+		}
+	} else {
+		fit.Converged = c.burnIn()
+		fit.Confidence = c.average()
+	}
+	for i, label := range labels {
+		fit.Profiles[i] = set.profiles[label]
+	}
+	fit.Within, fit.Between, fit.Sweeps = c.law.mean[len(set.levels)-1], c.law.mean[0], c.sweeps
+	return fit, nil
+}
+
+func checkSize(k, nu, nodes int) error {
+	count, err := coarsesbm.ProfileCount(k, nu)
+	switch {
+	case err != nil:
+		return err
+	case count > MaxProfiles:
+		return fmt.Errorf("coarsesbm: K=%d and ν=%d give %d profiles, and balanced recovery takes at most %d; lower ν, or leave it out to allow any mixture", k, nu, count, MaxProfiles)
+	case count*nodes > MaxCells:
+		return fmt.Errorf("coarsesbm: %d nodes times %d profiles is past balanced recovery's limit of %d; lower ν, or leave it out to allow any mixture", nodes, count, MaxCells)
+	}
+	return nil
+}

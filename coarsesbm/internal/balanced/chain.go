@@ -1,0 +1,160 @@
+package balanced
+
+import (
+	"math"
+	"slices"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
+	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
+)
+
+const (
+	maxBurnIn = 200 // sweeps
+	// A node whose profile is surer than this, given the others, is left as it is.
+	settled = 1 - 1e-5
+	// The profiles are averaged over as many sweeps as visitBudget allows, within bounds.
+	visitBudget            = 1 << 19
+	minAverage, maxAverage = 24, 64
+	nodesPerTask           = 256
+)
+
+// chain is a Gibbs sampler over the labels. The nodes of a group are drawn
+// together; they are too few to have much bearing on each other.
+type chain struct {
+	*state
+	sweeps    int
+	unfitted  int       // moves since the model was last fitted
+	certainty []float64 // the probability of each node's label when it was last drawn
+	// posterior sums, for the nodes in doubt, the probabilities of their profiles.
+	posterior [][]float32
+
+	draws   []proposal // for the group in hand
+	scratch []scratch  // for each task of that group
+}
+
+// proposal is a node's next label, and the log-probability that it gains by it.
+type proposal struct {
+	label int32
+	gain  float64
+}
+
+type scratch struct {
+	row
+	scores []float32
+}
+
+// progress says what a sweep changed. The log-posterior rose by gain; if the chain
+// has arrived, that is noise with the given variance.
+type progress struct {
+	moves          int
+	gain, variance float64
+}
+
+func newChain(g *graph, set *profileSet, labels []int32) *chain {
+	c := &chain{state: newState(g, set, labels), certainty: make([]float64, g.Size)}
+	largest := 0
+	for _, group := range g.groups {
+		largest = max(largest, len(group))
+	}
+	c.draws, c.scratch = make([]proposal, largest), make([]scratch, largest/nodesPerTask+1)
+	for task := range c.scratch {
+		c.scratch[task].scores = make([]float32, c.width)
+	}
+	return c
+}
+
+// burnIn sweeps until the later half of the sweeps has gained no more than noise,
+// or next to no node moves. It reports whether that came about.
+func (c *chain) burnIn() bool {
+	gained := []float64{0} // up to each sweep
+	for c.sweeps < maxBurnIn {
+		p := c.sweep(c.g.groups)
+		gained = append(gained, gained[c.sweeps-1]+p.gain)
+		if 1000*p.moves < len(c.g.nodes) || c.sweeps > 2 && gained[c.sweeps]-gained[c.sweeps/2] < math.Sqrt(p.variance)/2 {
+			return true
+		}
+	}
+	return false
+}
+
+// average gives each node its most probable label, and returns those probabilities.
+func (c *chain) average() []float64 {
+	groups, doubtful := make([][]int32, groupCount), 0
+	for at, group := range c.g.groups {
+		for _, i := range group {
+			if c.certainty[i] < settled {
+				groups[at] = append(groups[at], i)
+				doubtful++
+			}
+		}
+	}
+	if doubtful == 0 {
+		return c.certainty
+	}
+	c.posterior = make([][]float32, c.g.Size)
+	sums := vector.Make[float32](doubtful * c.width)
+	nodes := slices.Concat(groups...)
+	for at, i := range nodes {
+		c.posterior[i] = sums[at*c.width:][:c.width]
+	}
+	sweeps := min(max(visitBudget/doubtful, minAverage), maxAverage)
+	for range sweeps {
+		c.sweep(groups)
+	}
+	for _, i := range nodes {
+		best := slices.Max(c.posterior[i])
+		c.labels[i], c.certainty[i] = int32(slices.Index(c.posterior[i], best)), min(float64(best)/float64(sweeps), 1)
+	}
+	return c.certainty
+}
+
+// sweep draws each listed node's label anew.
+func (c *chain) sweep(groups [][]int32) (p progress) {
+	var group []int32
+	drawGroup := func(lo, hi int) {
+		for at := lo; at < hi; at++ {
+			c.draws[at] = c.draw(group[at], &c.scratch[lo/nodesPerTask])
+		}
+	}
+	for _, group = range groups {
+		if len(group) <= nodesPerTask {
+			drawGroup(0, len(group))
+		} else {
+			parallel.Blocks(len(group), nodesPerTask, drawGroup)
+		}
+		for at, i := range group {
+			if next := c.draws[at]; next.label != c.labels[i] {
+				c.move(i, next.label, &c.scratch[0].row)
+				p.moves, p.gain, p.variance = p.moves+1, p.gain+next.gain, p.variance+next.gain*next.gain
+			}
+		}
+	}
+	c.sweeps++
+	if c.unfitted += p.moves; 200*c.unfitted > len(c.g.nodes) {
+		c.refit()
+		c.unfitted = 0
+	}
+	return p
+}
+
+// draw samples node i's label, given all the others.
+func (c *chain) draw(i int32, s *scratch) proposal {
+	c.score(s.scores, i, &s.row)
+	own := c.labels[i]
+	before := s.scores[own]
+	top, sum := vector.Exponentiate(s.scores)
+	if c.posterior != nil {
+		vector.AddScaled(c.posterior[i], 1/sum, s.scores)
+	}
+	next, rest := own, c.g.uniform(i, c.sweeps)*sum-s.scores[own]
+	for a := int32(0); rest >= 0 && int(a) < len(c.counts); a++ {
+		if a != own && s.scores[a] > 0 {
+			next, rest = a, rest-s.scores[a]
+		}
+	}
+	c.certainty[i] = float64(s.scores[next] / sum)
+	if next == own {
+		return proposal{label: own}
+	}
+	return proposal{next, math.Log(float64(s.scores[next])) + float64(top-before)}
+}

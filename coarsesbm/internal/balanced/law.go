@@ -1,0 +1,76 @@
+package balanced
+
+import "math"
+
+// edgeLaw is the working likelihood of a weight w at a level with mean μ: a scaled
+// binomial whose ceiling N is the largest weight, tempered by a dispersion φ,
+//
+//	ln P(w) = (w·logit(μ/N) + N·ln(1 − μ/N))/φ + terms free of μ.
+//
+// It is exact for r = 1, close to Lemma 1's sum of two binomials otherwise, needs
+// no r, and does not change when the weights are scaled.
+type edgeLaw struct {
+	mean          []float64 // μ, by level
+	slope, offset []float32 // ln P(w) = slope·w + offset, less its value at the overall mean
+	residual      float64   // the mean of (w − μ)²
+}
+
+// fitLaw fits the law to the total weight and the number of pairs at each level.
+func fitLaw(g *graph, levels, weight, pairs []float64) edgeLaw {
+	law := edgeLaw{mean: linearMeans(g, levels, weight, pairs), slope: make([]float32, len(levels)), offset: make([]float32, len(levels))}
+	squares, variance := g.Squares, 0.0
+	for l, mean := range law.mean {
+		if g.binary() { // binarising bends the line, so each level keeps its own mean
+			mean = g.inside((weight[l] + mean) / (pairs[l] + 1))
+			law.mean[l] = mean
+		}
+		squares += mean * (pairs[l]*mean - 2*weight[l])
+		variance += pairs[l] * g.variance(mean)
+	}
+	squares = max(squares, 1e-7*g.Squares) // the rest is rounding
+	law.residual = squares / g.pairs
+	dispersion, overall := squares/variance, g.inside(g.mean)
+	for l, mean := range law.mean {
+		absent := math.Log((g.Largest - mean) / (g.Largest - overall))
+		law.slope[l] = float32((math.Log(mean/overall) - absent) / dispersion)
+		law.offset[l] = float32(g.Largest * absent / dispersion)
+	}
+	return law
+}
+
+// linearMeans fits μ = r²(q + (p−q)·ω) by reweighted least squares.
+func linearMeans(g *graph, levels, weight, pairs []float64) []float64 {
+	means := make([]float64, len(levels))
+	for l := range means {
+		means[l] = g.inside(g.mean)
+	}
+	for range 3 {
+		var n, x, xx, y, xy float64
+		for l, omega := range levels {
+			precision := 1 / g.variance(means[l])
+			n, x, xx = n+precision*pairs[l], x+precision*pairs[l]*omega, xx+precision*pairs[l]*omega*omega
+			y, xy = y+precision*weight[l], xy+precision*weight[l]*omega
+		}
+		spread := n*xx - x*x
+		if spread <= 1e-12*n*xx { // every pair is at one level
+			break
+		}
+		slope := (n*xy - x*y) / spread
+		for l, omega := range levels {
+			means[l] = g.inside((y-slope*x)/n + slope*omega)
+		}
+	}
+	return means
+}
+
+// variance is the binomial's, at this mean.
+func (g *graph) variance(mean float64) float64 { return mean * (1 - mean/g.Largest) }
+
+// inside keeps a mean off 0 and the ceiling, where no weight could differ from it.
+func (g *graph) inside(mean float64) float64 {
+	margin := min(g.Largest/g.pairs, g.mean) / 100
+	return min(max(mean, margin), g.Largest-margin)
+}
+
+// binary reports whether every weight is 0 or the largest.
+func (g *graph) binary() bool { return g.Squares > (1-1e-6)*g.Largest*g.mean*g.pairs }

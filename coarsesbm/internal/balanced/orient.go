@@ -1,0 +1,160 @@
+package balanced
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
+	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
+)
+
+const (
+	sampleSize = 4096 // nodes that the search looks at
+	maxStarts  = 24
+	maxSteps   = 60
+	// agreement is the number of starts that must reach the best frame, when it
+	// is not a plain fit, before the search ends.
+	agreement = 4
+)
+
+// frame turns a point y into shares: θ ≈ y·axes + origin.
+type frame struct {
+	axes   *mat.Dense // (K−1)×K: a rotation, times a scale
+	origin []float64
+
+	unexplained float64 // the share of the points' variance that their profiles leave
+	plain       bool    // nearly every point lies right at a profile
+}
+
+// search looks for the frame that puts a sample of the points closest to profiles.
+type search struct {
+	g      *graph
+	set    *profileSet
+	nodes  []int32
+	points *vector.Block // of nodes, centred
+	centre []float64
+	total  float64 // the sum of their squares
+	shares *vector.Block
+	labels []int32
+}
+
+// orient labels each node with the profile that is nearest in the best frame found.
+// No profile need be present, not even the pure ones.
+func orient(g *graph, points *vector.Block, set *profileSet, labels []int32) {
+	s := newSearch(g, points, set)
+	best, reached := s.refine(s.start(0)), 1
+	for attempt := 1; attempt < maxStarts && !best.plain && reached < agreement; attempt++ {
+		const same = 0.005
+		switch f := s.refine(s.start(attempt)); {
+		case f.unexplained < (1-same)*best.unexplained:
+			best, reached = f, 1
+		case f.unexplained < (1+same)*best.unexplained:
+			reached++
+		}
+	}
+	for c, offset := range s.centre {
+		floats.AddScaled(best.origin, -offset, best.axes.RawRowView(c))
+	}
+	shares := s.shares
+	if shares.Rows != points.Rows {
+		shares = vector.NewBlock(points.Rows, set.k)
+	}
+	clear(shares.Data)
+	shares.AddProduct(1, points, best.axes)
+	parallel.Blocks(points.Rows, sampleSize, func(lo, hi int) { set.snap(shares, best.origin, labels, lo, hi) })
+}
+
+func newSearch(g *graph, points *vector.Block, set *profileSet) *search {
+	size := 0
+	for _, group := range g.groups {
+		if size < max(sampleSize, 64*set.k) {
+			size += len(group)
+		}
+	}
+	s := &search{
+		g: g, set: set, nodes: g.nodes[:size], labels: make([]int32, size), centre: make([]float64, points.Cols),
+		points: vector.NewBlock(size, points.Cols), shares: vector.NewBlock(size, set.k),
+	}
+	for c := range points.Cols {
+		from, to := points.Col(c), s.points.Col(c)
+		var sum float64
+		for _, i := range s.nodes {
+			sum += float64(from[i])
+		}
+		s.centre[c] = sum / float64(size)
+		for at, i := range s.nodes {
+			to[at] = from[i] - float32(s.centre[c])
+		}
+		s.total += dot(to, to)
+	}
+	return s
+}
+
+// snap labels rows lo to hi−1 with the profiles nearest to shares + origin, and
+// counts those that are far from it.
+func (s *profileSet) snap(shares *vector.Block, origin []float64, labels []int32, lo, hi int) (far int) {
+	u, near := make([]float32, s.k), 0.1*s.spacing()
+	for i := lo; i < hi; i++ {
+		for c := range u {
+			u[c] = shares.Data[c*shares.Stride+i] + float32(origin[c])
+		}
+		var distance float32
+		if labels[i], distance = s.nearest(u); distance > near {
+			far++
+		}
+	}
+	return far
+}
+
+// refine snaps the points to profiles and fits the frame to them, in turn.
+func (s *search) refine(f frame) frame {
+	for range maxSteps {
+		clear(s.shares.Data)
+		s.shares.AddProduct(1, s.points, f.axes)
+		far := s.set.snap(s.shares, f.origin, s.labels, 0, len(s.labels))
+		if f.plain = 4*s.set.k*far < len(s.labels); f.plain && f.unexplained < 1 {
+			break
+		}
+		next := s.fit()
+		if !(next.unexplained < f.unexplained*(1-1e-3)) {
+			break
+		}
+		f = next
+	}
+	return f
+}
+
+// fit is the least-squares frame for the current labels: orthogonal Procrustes with a scale.
+func (s *search) fit() frame {
+	clear(s.shares.Data)
+	origin, n := make([]float64, s.set.k), float64(len(s.labels))
+	var squares float64
+	for i, label := range s.labels {
+		profile := s.set.profiles[label]
+		share := 1 / float64(len(profile))
+		squares += share
+		for _, c := range profile {
+			s.shares.Data[c*s.shares.Stride+i] = float32(share)
+			origin[c] += share / n
+		}
+	}
+	squares -= n * floats.Dot(origin, origin)
+	axes, matched := nearestRotation(vector.Gram(s.points, s.shares))
+	axes.Scale(squares/matched, axes)
+	return frame{axes: axes, origin: origin, unexplained: 1 - matched*matched/(squares*s.total)}
+}
+
+// nearestRotation returns the Q with orthonormal rows that maximises tr(QᵀA), and that trace.
+func nearestRotation(a *mat.Dense) (*mat.Dense, float64) {
+	var svd mat.SVD
+	if !svd.Factorize(a, mat.SVDThin) {
+		return a, math.NaN()
+	}
+	var u, v mat.Dense
+	svd.UTo(&u)
+	svd.VTo(&v)
+	a.Mul(&u, v.T())
+	return a, floats.Sum(svd.Values(nil))
+}
