@@ -45,7 +45,8 @@ type commands struct {
 
 	// score
 
-	// sweep, merge
+	Sweep sweepCommand `cmd:"" help:"Measure how well methods recover, over a grid of parameters."`
+	Merge mergeCommand `cmd:"" help:"Gather a sweep's results into one table."`
 }
 
 func main() {

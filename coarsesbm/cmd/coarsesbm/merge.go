@@ -1,0 +1,58 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/atomicfile"
+	"github.com/coarsesbm/lab/coarsesbm/sweep"
+)
+
+type mergeCommand struct {
+	Folder  string `arg:"" name:"dir" help:"Folder that the sweep wrote."`
+	Out     string `placeholder:"TABLE.csv" help:"Also write the table, with one row for each point, method and measure."`
+	Partial bool   `help:"Show the trials so far, even if some are missing."`
+}
+
+func (*mergeCommand) Help() string {
+	return `Prints the chance of failure, the share of wrong c-nodes and nF1, each with its 95% interval; --out and --json add total variation, overlapping NMI and omega. The table is the same however the sweep was split. If trials are missing, it names the shards to run.
+
+Examples:
+
+  coarsesbm merge results
+  coarsesbm merge results --out table.csv
+  coarsesbm merge results --partial`
+}
+
+type mergeResult struct {
+	Parameters []string    `json:"parameters"`
+	Rows       []sweep.Row `json:"rows"`
+	Notes      []string    `json:"notes"`
+}
+
+func (cmd *mergeCommand) Run(c *console) error {
+	if cmd.Out != "" && !strings.EqualFold(filepath.Ext(cmd.Out), ".csv") {
+		return fmt.Errorf("cannot write the table to %s; give --out a name that ends in .csv", cmd.Out)
+	}
+	table, err := sweep.Merge(cmd.Folder)
+	if incomplete, ok := errors.AsType[*sweep.IncompleteError](err); ok && cmd.Partial {
+		table = incomplete.Partial
+		table.Notes = append(table.Notes, "This table is partial: "+strings.TrimPrefix(err.Error(), "coarsesbm: ")+".")
+	} else if err != nil {
+		return err
+	}
+	if cmd.Out != "" {
+		if err := atomicfile.Write(cmd.Out, table.WriteCSV); err != nil {
+			return err
+		}
+	}
+	c.note(table.Notes...)
+	result := mergeResult{table.Parameters, append([]sweep.Row{}, table.Rows...), append([]string{}, table.Notes...)}
+	return report(c, result, func(w *strings.Builder) {
+		for _, cells := range table.Of("failure", "wrong", "nf1").Cells() {
+			w.WriteString(strings.Join(cells, "\t") + "\n")
+		}
+	})
+}
