@@ -39,7 +39,7 @@ type commands struct {
 	Coarsen coarsenCommand `cmd:"" help:"Add up a fine graph's weights between groups of nodes."`
 	Info    infoCommand    `cmd:"" help:"Say what a graph file holds."`
 
-	// recover
+	Recover recoverCommand `cmd:"" help:"Find the communities of a coarse graph."`
 
 	// bound, plan
 

@@ -18,10 +18,10 @@ import (
 type Graph struct {
 	Links   *sparse.CSR // symmetric and finite, with no diagonal
 	Missing *sparse.CSR // symmetric: the pairs that were not observed
-	Self    []float64   // the diagonal, 0 where it was not finite
 	Nodes   []int       // each node's row in the input
 	Total   int         // rows in the input, isolated nodes included
 
+	Diagonal bool   // the input's diagonal was not all zero
 	Directed bool   // Links is W + Wᵀ
 	Counts   bool   // every link is a whole number, and none is negative
 	Negative string // describes the first negative entry; empty if there is none
@@ -46,12 +46,6 @@ func Prepare(w mat.Matrix, names []string) (*Graph, error) {
 	}
 	g.Links, g.Missing = restrict(links, g.Nodes), restrict(missing, g.Nodes)
 	g.Counts = !slices.ContainsFunc(g.Links.Value, func(v float64) bool { return v < 0 || v != math.Trunc(v) })
-	g.Self = make([]float64, len(g.Nodes))
-	for i, node := range g.Nodes {
-		if v := input.At(node, node); !math.IsNaN(v) && !math.IsInf(v, 0) {
-			g.Self[i] = v
-		}
-	}
 	if pairs := missing.NNZ() / 2; pairs > 0 {
 		g.note("Missing weights are left out as unobserved, not read as zero: %s.", count(pairs, "pair"))
 	}
@@ -106,6 +100,16 @@ func (g *Graph) Expand(rows *mat.Dense) *mat.Dense {
 	return full
 }
 
+// Select undoes [Graph.Expand].
+func (g *Graph) Select(full *mat.Dense) *mat.Dense {
+	_, cols := full.Dims()
+	rows := mat.NewDense(len(g.Nodes), cols, nil)
+	for i, node := range g.Nodes {
+		rows.SetRow(i, full.RawRowView(node))
+	}
+	return rows
+}
+
 // ExpandValues is [Graph.Expand] for one value a node.
 func (g *Graph) ExpandValues(values []float64) []float64 {
 	return g.Expand(mat.NewDense(len(values), 1, values)).RawMatrix().Data
@@ -118,6 +122,7 @@ func (g *Graph) survey(input *sparse.CSR, names []string) (largest float64, err 
 		for at, v := range values {
 			j := int(columns[at])
 			if j == i {
+				g.Diagonal = g.Diagonal || v != 0
 				continue
 			}
 			if math.IsInf(v, 0) {

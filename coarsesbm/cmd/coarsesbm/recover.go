@@ -1,0 +1,131 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/coarsesbm/lab/coarsesbm/baseline"
+	"github.com/coarsesbm/lab/coarsesbm/graphio"
+	"github.com/coarsesbm/lab/coarsesbm/infer"
+)
+
+type recoverCommand struct {
+	File   string `arg:"" help:"The coarse graph: a matrix or an edge list, in any supported format."`
+	K      *int   `help:"Communities. Left out, it is chosen from the data."`
+	Nu     *int   `help:"Fit the paper's balanced profiles, each of at most this many communities. Left out, any mixture is allowed."`
+	R      *int   `help:"Fine nodes in every c-node." xor:"size"`
+	Sizes  string `help:"A node,size table of the fine nodes in each c-node." xor:"size" placeholder:"S.csv"`
+	Method string `help:"Run a baseline instead: m-nmf, slpa, nnsed or bigclam." placeholder:"NAME"`
+	Check  *bool  `help:"Test the paper's assumptions on the graph. It is done by default unless --nu or --method is given." negatable:""`
+	Out    string `help:"Save the result as .csv, .tsv, .json or .graphml." placeholder:"T.csv"`
+	Plot   string `help:"Save a picture as .png, .svg or .pdf." placeholder:"F.png"`
+	Seed   uint64 `help:"Seed of the starting points." default:"1"`
+	readFlags
+}
+
+func (recoverCommand) Help() string {
+	return `Prints each c-node's share of each community. Communities are numbered by size.
+
+Examples:
+
+  coarsesbm recover flows.csv --directed --out communities.csv --plot communities.png
+  coarsesbm recover counties.csv --k 6 --sizes population.csv --json
+  coarsesbm recover w.npy --k 5 --nu 2 --r 50 --check`
+}
+
+type recoverResult struct {
+	graphio.Result
+	Check   *infer.FitCheck `json:"check,omitempty"`
+	Seconds struct {
+		Read float64 `json:"read"`
+		Fit  float64 `json:"fit"`
+	} `json:"seconds"`
+}
+
+func (cmd recoverCommand) Run(c *console) error {
+	method, err := cmd.method()
+	if err := cmp.Or(err, cmd.checkCounts(), cmd.checkOutputs()); err != nil {
+		return err
+	}
+	var result recoverResult
+	start := time.Now()
+	g, opts, err := cmd.input(c)
+	if err != nil {
+		return err
+	}
+	result.Seconds.Read, start = time.Since(start).Seconds(), time.Now()
+	estimate, err := method(g.Weights, opts)
+	if err != nil {
+		return fmt.Errorf("%s: %s", cmd.File, strings.TrimPrefix(err.Error(), "coarsesbm: "))
+	}
+	result.Seconds.Fit = time.Since(start).Seconds()
+	c.note(estimate.Notes...)
+	result.Result = graphio.NewResult(g.Names, estimate)
+	if cmd.Check == nil && cmd.Nu == nil && cmd.Method == "" || cmd.Check != nil && *cmd.Check {
+		check, err := infer.CheckFit(g.Weights, estimate, opts)
+		if err != nil {
+			return err
+		}
+		result.Check = &check
+	}
+	if err := cmd.save(g, estimate); err != nil {
+		return err
+	}
+	return report(c, result, func(w *strings.Builder) { result.table(w, cmd.Out) })
+}
+
+func (cmd recoverCommand) method() (infer.Method, error) {
+	if cmd.Method == "" {
+		return infer.Recover, nil
+	}
+	if cmd.Nu != nil {
+		return nil, errors.New("the baselines do not use --nu; leave out --nu or --method")
+	}
+	method, err := baseline.ByName(cmd.Method)
+	return infer.WithChosenK(method), err
+}
+
+// checkCounts refuses a 0, which infer.Options would read as "unknown".
+func (cmd recoverCommand) checkCounts() error {
+	for _, flag := range []struct {
+		name  string
+		value *int
+	}{{"k", cmd.K}, {"nu", cmd.Nu}, {"r", cmd.R}} {
+		if flag.value != nil && *flag.value < 1 {
+			return fmt.Errorf("--%s is %d; give at least 1, or leave it out", flag.name, *flag.value)
+		}
+	}
+	return nil
+}
+
+func (cmd recoverCommand) checkOutputs() error {
+	if cmd.Out != "" {
+		if err := graphio.CheckEstimatePath(cmd.Out); err != nil {
+			return err
+		}
+	}
+	return guardOutputs([]string{cmd.File, cmd.Sizes}, cmd.Out, cmd.Plot)
+}
+
+func (cmd recoverCommand) input(c *console) (*graphio.Graph, infer.Options, error) {
+	g, err := cmd.read(c, cmd.File)
+	if err != nil {
+		return nil, infer.Options{}, err
+	}
+	unknown := new(int)
+	opts := infer.Options{K: *cmp.Or(cmd.K, unknown), Nu: *cmp.Or(cmd.Nu, unknown), R: *cmp.Or(cmd.R, unknown), Names: g.Names, Seed: cmd.Seed}
+	if cmd.Sizes != "" {
+		opts.Sizes, err = graphio.ReadSizes(cmd.Sizes, g.Names)
+	}
+	return g, opts, err
+}
+
+func (cmd recoverCommand) save(g *graphio.Graph, estimate *infer.Estimate) error {
+	if cmd.Out != "" {
+		return graphio.WriteEstimate(cmd.Out, g, estimate)
+	}
+	return nil
+}

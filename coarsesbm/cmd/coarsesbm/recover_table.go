@@ -1,0 +1,90 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// table prints the memberships, unless they were saved, and then the summary.
+func (r recoverResult) table(w *strings.Builder, saved string) {
+	if saved == "" {
+		r.memberships(w)
+	}
+	r.communities(w)
+	if r.Evidence != nil {
+		w.WriteString("\nK\tsignal\tnoise\n")
+		for _, candidate := range r.Evidence {
+			verdict := map[bool]string{true: "above noise", false: "within noise"}[candidate.Signal > candidate.Noise]
+			if candidate.K == r.K {
+				verdict += ", chosen"
+			}
+			fmt.Fprintf(w, "%d\t%.3g\t%.3g  %s\n", candidate.K, candidate.Signal, candidate.Noise, verdict)
+		}
+	}
+	if r.Check != nil {
+		w.WriteString("\nthe paper assumes\tholds\tevidence\n")
+		for _, a := range r.Check.Assumptions {
+			fmt.Fprintf(w, "%s\t%s\t%s\n", a.Name, map[bool]string{true: "yes", false: "no"}[a.Holds], a.Evidence)
+		}
+		w.WriteString(map[bool]string{
+			true:  "Nothing contradicts the paper's model, so the bounds apply.\n",
+			false: "The bounds do not apply to this graph.\n",
+		}[r.Check.BoundsApply])
+	}
+	if saved != "" {
+		fmt.Fprintf(w, "\nThe memberships are in %s.\n", saved)
+	}
+}
+
+func (r recoverResult) memberships(w *strings.Builder) {
+	w.WriteString("node")
+	for c := range r.K {
+		fmt.Fprintf(w, "\tc%d", c+1)
+	}
+	w.WriteString("\tconfidence\n")
+	for i, name := range r.Nodes {
+		w.WriteString(printable(name))
+		if r.Membership[i] == nil {
+			w.WriteString(strings.Repeat("\t-", r.K))
+		}
+		for _, share := range r.Membership[i] {
+			fmt.Fprintf(w, "\t%.2f", share)
+		}
+		if r.Confidence != nil && r.Confidence[i] != nil {
+			fmt.Fprintf(w, "\t%.2f\n", *r.Confidence[i])
+		} else {
+			w.WriteString("\t-\n")
+		}
+	}
+	w.WriteString("\n")
+}
+
+func (r recoverResult) communities(w *strings.Builder) {
+	const namesShown = 6
+	fmt.Fprintf(w, "K = %d, method: %s", r.K, r.Method)
+	if r.P != nil {
+		fmt.Fprintf(w, ", estimated p = %.4g and q = %.4g", *r.P, *r.Q)
+	}
+	shares, members := make([]float64, r.K), make([][]string, r.K)
+	for i, row := range r.Membership {
+		if row != nil {
+			floats.Add(shares, row)
+			members[*r.Community[i]-1] = append(members[*r.Community[i]-1], r.Nodes[i])
+		}
+	}
+	w.WriteString("\ncommunity\tsum of shares\tmain in\tsuch as\n")
+	for c, names := range members {
+		fmt.Fprintf(w, "c%d\t%.1f\t%d\t%s\n", c+1, shares[c], len(names), printable(strings.Join(names[:min(len(names), namesShown)], ", ")))
+	}
+}
+
+// printable keeps a name from breaking the table or steering the terminal.
+func printable(name string) string {
+	if strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsGraphic(r) }) {
+		return strconv.Quote(name)
+	}
+	return name
+}

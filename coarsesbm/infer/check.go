@@ -1,0 +1,168 @@
+package infer
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/weights"
+)
+
+// FitCheck says whether a graph meets the paper's assumptions.
+type FitCheck struct {
+	Assumptions []Assumption `json:"assumptions"`
+	// BoundsApply is true if no assumption is contradicted. A small or noisy
+	// graph may be unable to contradict one that is false.
+	BoundsApply bool `json:"bounds_apply"`
+}
+
+// Assumption is one of the paper's assumptions, and what the graph says about it.
+type Assumption struct {
+	Name     string `json:"name"`
+	Holds    bool   `json:"holds"`
+	Evidence string `json:"evidence"`
+}
+
+// CheckFit tests the paper's assumptions on w, given an estimate for it and the
+// options that made the estimate. Each test sets a misfit beside what noise
+// would give. Graphs with signed or missing weights fail at the first test, and
+// get no others.
+func CheckFit(w mat.Matrix, e *Estimate, opts Options) (FitCheck, error) {
+	g, err := weights.Prepare(w, opts.Names)
+	if err != nil {
+		return FitCheck{}, err
+	}
+	sizes, err := opts.sizes(g.Total)
+	if err != nil {
+		return FitCheck{}, err
+	}
+	if e == nil || e.Membership == nil || e.Membership.RawMatrix().Rows != g.Total {
+		return FitCheck{}, errors.New("coarsesbm: the estimate does not have a row for each node; pass the one that was made from these weights")
+	}
+	assumptions := []Assumption{checkCounts(g)}
+	if e.K == 1 {
+		assumptions = append(assumptions, Assumption{"at least two communities", false, "K = 1, so there is nothing to recover"})
+	} else if g.Negative == "" && g.Missing.NNZ() == 0 {
+		shares := g.Select(e.Membership)
+		profiles, nu := nearestProfiles(shares)
+		free := fitBlocks(g.Links, shares)
+		assumptions = append(assumptions,
+			checkSizes(free, sizes), checkBalance(fitBlocks(g.Links, profiles), free.dispersion, nu),
+			checkAffinities(free), checkNoise(free, g.Counts))
+	}
+	return FitCheck{assumptions, !slices.ContainsFunc(assumptions, func(a Assumption) bool { return !a.Holds })}, nil
+}
+
+// withinNoise reports whether a mean of n squared standard scores is near
+// enough to 1. The slack allows for profiles that were estimated, not known.
+func withinNoise(ratio float64, n int, slack float64) bool {
+	return ratio < 1+slack+4*math.Sqrt(2/float64(n))
+}
+
+func checkCounts(g *weights.Graph) Assumption {
+	a := Assumption{Name: "undirected edge counts (eq. 5)"}
+	switch {
+	case g.Negative != "":
+		a.Evidence = g.Negative
+	case g.Missing.NNZ() > 0:
+		a.Evidence = "some pairs were not observed"
+	case !g.Counts:
+		a.Evidence = "some weights are not whole numbers"
+	case g.Directed:
+		a.Evidence = "the two directions differ"
+	default:
+		a.Holds, a.Evidence = true, "the weights are symmetric whole numbers"
+	}
+	return a
+}
+
+func checkSizes(fit *blocks, stated []float64) Assumption {
+	a := Assumption{Name: "c-nodes of one size (Definition 1)"}
+	if stated != nil && slices.Min(stated) != slices.Max(stated) {
+		a.Evidence = fmt.Sprintf("the stated sizes run from %.7g to %.7g", slices.Min(stated), slices.Max(stated))
+		return a
+	}
+	// A size is a total weight over its expectation, so its variance is φ/expectation.
+	var misfit, noise float64
+	for i, size := range fit.size {
+		misfit += (size - 1) * (size - 1) * fit.typical[i]
+		noise += fit.dispersion
+	}
+	a.Holds = withinNoise(misfit/noise, len(fit.size), 0.3)
+	a.Evidence = fmt.Sprintf("total weights vary by %.1f%%; noise alone gives %.1f%%",
+		100*math.Sqrt(misfit/floats.Sum(fit.typical)), 100*math.Sqrt(noise/floats.Sum(fit.typical)))
+	return a
+}
+
+func checkBalance(fit *blocks, dispersion float64, nu int) Assumption {
+	m, k := fit.x.Dims()
+	ratio := fit.misfit() / dispersion
+	return Assumption{
+		Name:     "even splits (Definitions 2 and 3)",
+		Holds:    withinNoise(ratio, m*(k-1), 0.4),
+		Evidence: fmt.Sprintf("the misfit of the nearest balanced profiles (ν = %d) is %.3g times the noise", nu, ratio),
+	}
+}
+
+func checkAffinities(fit *blocks) Assumption {
+	k, _ := fit.affinity.Dims()
+	var within, between []float64
+	for c := range k {
+		within, between = append(within, fit.affinity.At(c, c)), append(between, fit.affinity.RawRowView(c)[:c]...)
+	}
+	p, q, holds := stat.Mean(within, nil), stat.Mean(between, nil), true
+	for c := range k {
+		for d := range c + 1 {
+			common := q
+			if c == d {
+				common = p
+			}
+			allowed := 0.15*math.Abs(p-q) + 4*fit.affinityError(c, d)
+			holds = holds && math.Abs(fit.affinity.At(c, d)-common) <= allowed
+		}
+	}
+	return Assumption{
+		Name:  "one p and one q (eq. 2)",
+		Holds: holds,
+		Evidence: fmt.Sprintf("the mean weight is %.3g to %.3g within communities, and %.3g to %.3g between them",
+			max(slices.Min(within), 0), slices.Max(within), max(slices.Min(between), 0), max(slices.Max(between), 0)),
+	}
+}
+
+func checkNoise(fit *blocks, counts bool) Assumption {
+	a := Assumption{Name: "independent edges (Lemma 1)", Evidence: "this can be judged only from counts"}
+	if counts {
+		a.Holds = withinNoise(fit.dispersion, fit.pairs, 0.1)
+		a.Evidence = fmt.Sprintf("a weight's variance is %.3g times its mean; the model allows at most 1", fit.dispersion)
+	}
+	return a
+}
+
+// nearestProfiles moves each row to the nearest balanced profile, and returns the largest support.
+func nearestProfiles(shares *mat.Dense) (profiles *mat.Dense, nu int) {
+	m, k := shares.Dims()
+	profiles = mat.NewDense(m, k, nil)
+	sorted, order := make([]float64, k), make([]int, k)
+	for i := range m {
+		floats.ScaleTo(sorted, -1, shares.RawRowView(i))
+		floats.Argsort(sorted, order)
+		// An even split over the j largest shares is at a squared distance of ‖θ‖² + (1 − 2·their sum)/j.
+		best, least, sum := 1, math.Inf(1), 0.0
+		for j, share := range sorted {
+			sum -= share
+			if distance := (1 - 2*sum) / float64(j+1); distance < least {
+				best, least = j+1, distance
+			}
+		}
+		for _, c := range order[:best] {
+			profiles.Set(i, c, 1/float64(best))
+		}
+		nu = max(nu, best)
+	}
+	return profiles, nu
+}

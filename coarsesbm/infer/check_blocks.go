@@ -1,0 +1,132 @@
+package infer
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
+	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+)
+
+// blocks is the least-squares fit of the means μ_ij = x_iᵀΩx_j, where x_i = s_i·θ_i
+// and the shares θ are given. It is in double precision, since the noise of large
+// counts is a small difference of large sums.
+type blocks struct {
+	x          *mat.Dense
+	size       []float64  // s: total weight over typical
+	typical    []float64  // the total weight of a c-node with these shares and size 1
+	toward     *mat.Dense // W·X
+	gram       *mat.Dense // XᵀX
+	inverse    *mat.Dense // its inverse
+	affinity   *mat.Dense // Ω
+	dispersion float64    // φ = Σ(W − μ)²/Σμ
+	pairs      int        // with a weight
+}
+
+func fitBlocks(links *sparse.CSR, shares *mat.Dense) *blocks {
+	m, k := shares.Dims()
+	b := &blocks{x: mat.DenseCopyOf(shares), size: make([]float64, m), typical: make([]float64, m), pairs: links.NNZ() / 2}
+	b.fitAffinity(links)
+	total, dual := columnSums(shares), make([]float64, k)
+	for i := range m {
+		b.dual(dual, i)
+		_, values := links.Row(i)
+		strength := floats.Sum(values)
+		b.typical[i] = max(floats.Dot(dual, total)-floats.Dot(dual, shares.RawRowView(i)), 0.01*strength)
+		b.size[i] = strength / b.typical[i]
+		floats.Scale(b.size[i], b.x.RawRowView(i))
+	}
+	b.fitAffinity(links)
+
+	var half mat.Dense
+	half.Mul(b.affinity, b.gram)
+	half.MulElem(&half, mat.DenseCopyOf(half.T()))
+	squares := floats.Dot(links.Value, links.Value)
+	residual := squares + mat.Sum(&half) // Σ W² + Σ μ²
+	for i := range m {
+		b.dual(dual, i)
+		own := floats.Dot(dual, b.x.RawRowView(i))
+		residual -= 2*floats.Dot(dual, b.toward.RawRowView(i)) + own*own
+	}
+	b.dispersion = max(residual, 1e-12*squares) / floats.Sum(links.Value) * float64(m) / float64(max(m-2*k, 1))
+	return b
+}
+
+// dual sets dst to Ω·x_i.
+func (b *blocks) dual(dst []float64, i int) {
+	for c := range dst {
+		dst[c] = floats.Dot(b.affinity.RawRowView(c), b.x.RawRowView(i))
+	}
+}
+
+// fitAffinity solves XᵀX·Ω·XᵀX = XᵀWX, filling W's diagonal with its own fit.
+func (b *blocks) fitAffinity(links *sparse.CSR) {
+	m, k := b.x.Dims()
+	b.toward, b.gram, b.inverse, b.affinity = mat.NewDense(m, k, nil), new(mat.Dense), new(mat.Dense), mat.NewDense(k, k, nil)
+	parallel.Blocks(m, 256, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			columns, values := links.Row(i)
+			for at, j := range columns {
+				floats.AddScaled(b.toward.RawRowView(i), values[at], b.x.RawRowView(int(j)))
+			}
+		}
+	})
+	b.gram.Mul(b.x.T(), b.x)
+	ridged := mat.DenseCopyOf(b.gram)
+	for c := range k {
+		ridged.Set(c, c, ridged.At(c, c)+1e-9*mat.Trace(b.gram))
+	}
+	_ = b.inverse.Inverse(ridged) // the ridge keeps it invertible
+	filled, dual := mat.NewDense(m, k, nil), make([]float64, k)
+	for range 2 + min(20, 200*k/m) { // each round cuts the error to about K/m of itself
+		for i := range m {
+			b.dual(dual, i)
+			row := b.x.RawRowView(i)
+			floats.AddScaledTo(filled.RawRowView(i), b.toward.RawRowView(i), floats.Dot(dual, row), row)
+		}
+		b.affinity.Product(b.inverse, b.x.T(), filled, b.inverse)
+	}
+}
+
+// affinityError is roughly the standard error of Ω_cd.
+func (b *blocks) affinityError(c, d int) float64 {
+	return math.Sqrt(2 * b.dispersion * max(mat.Max(b.affinity), 0) * b.inverse.At(c, c) * b.inverse.At(d, d))
+}
+
+// misfit is the mean squared gap between the c-nodes' weights toward each
+// community and their fitted means, over the variance that Poisson noise gives it.
+func (b *blocks) misfit() float64 {
+	m, k := b.x.Dims()
+	// Var Σ_j W_ij·x_jc = Σ_j μ_ij·x_jc², which is linear in Ω·x_i.
+	var squared, third mat.Dense
+	squared.MulElem(b.x, b.x)
+	third.Mul(squared.T(), b.x)
+	total, dual := columnSums(b.x), make([]float64, k)
+	var sum float64
+	for i := range m {
+		b.dual(dual, i)
+		own := floats.Dot(dual, b.x.RawRowView(i))
+		strength := floats.Dot(dual, total)
+		var gap, variance float64
+		for c, x := range b.x.RawRowView(i) {
+			mean := floats.Dot(dual, b.gram.RawRowView(c))
+			gap += math.Pow(b.toward.At(i, c)-mean+own*x, 2)
+			variance += floats.Dot(dual, third.RawRowView(c)) - mean*mean/strength // less what fitting s_i takes
+		}
+		if variance > 1e-9*strength {
+			sum += gap / variance
+		}
+	}
+	return sum / float64(m)
+}
+
+func columnSums(a *mat.Dense) []float64 {
+	rows, cols := a.Dims()
+	sums := make([]float64, cols)
+	for i := range rows {
+		floats.Add(sums, a.RawRowView(i))
+	}
+	return sums
+}

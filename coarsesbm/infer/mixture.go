@@ -1,0 +1,95 @@
+package infer
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/simplex"
+	"github.com/coarsesbm/lab/coarsesbm/internal/spectrum"
+	"github.com/coarsesbm/lab/coarsesbm/internal/weights"
+)
+
+// MaxCommunities is the largest K that [Mixture] accepts.
+const MaxCommunities = 64
+
+// Mixture estimates each c-node's share of each community, with no assumption on
+// its size or on how its shares are divided. The mean weight between two
+// c-nodes is s_i·s_j·θ_iᵀΩθ_j, for sizes s, shares θ and affinities Ω. If opts.K
+// is 0 it chooses K. It does not use opts.Nu.
+func Mixture(w mat.Matrix, opts Options) (*Estimate, error) {
+	g, err := weights.Prepare(w, opts.Names)
+	if err != nil {
+		return nil, err
+	}
+	sizes, err := opts.sizes(g.Total)
+	if err != nil {
+		return nil, err
+	}
+	e := &Estimate{Method: "mixture", K: opts.K}
+	if opts.K == 0 {
+		if e.K, e.Evidence, err = chooseK(g, opts.Seed); err != nil {
+			return nil, err
+		}
+	}
+	if err := g.CheckK(e.K); err != nil {
+		return nil, err
+	}
+	if e.K > MaxCommunities {
+		return nil, fmt.Errorf("coarsesbm: K=%d is past the limit of %d communities; choose a smaller K", e.K, MaxCommunities)
+	}
+	matrix := spectrum.New(g, opts.Seed)
+	embedding, err := matrix.Embed(e.K)
+	if err != nil {
+		return nil, err
+	}
+	if sizes != nil {
+		for _, node := range g.Nodes {
+			embedding.Sizes = append(embedding.Sizes, sizes[node])
+		}
+	}
+	posterior := simplex.Fit(&embedding.Cloud, opts.Seed)
+	e.Membership, e.Lower, e.Upper = g.Expand(posterior.Shares), g.Expand(posterior.Lower), g.Expand(posterior.Upper)
+	e.Confidence, e.Iterations, e.Converged = g.ExpandValues(posterior.Confidence), posterior.Iterations, posterior.Converged
+	e.Affinity = posterior.Affinity
+	e.Affinity.Apply(func(_, _ int, v float64) float64 { return v*embedding.Unit - embedding.Offset }, e.Affinity)
+	e.Notes = slices.Concat(g.Notes, mixtureNotes(g), matrix.Notes)
+	if e.K > 1 && !embedding.Evidence[e.K-1].Supported() {
+		e.Notes = append(e.Notes, fmt.Sprintf("The data do not support %d communities: the last of them is no stronger than noise. Leave K out to have it chosen.", e.K))
+	}
+	e.NumberBySize(sizes)
+	return e, nil
+}
+
+func mixtureNotes(g *weights.Graph) (notes []string) {
+	if g.Diagonal {
+		notes = append(notes, "The diagonal (each node's weight with itself) is not used.")
+	}
+	if !g.Counts && g.Negative == "" {
+		notes = append(notes, "The weights are not counts, so their noise is measured from the graph; their unit does not matter.")
+	}
+	return notes
+}
+
+// sizes returns the number of fine nodes in each of m c-nodes, or nil if that is unknown.
+func (o Options) sizes(m int) ([]float64, error) {
+	switch {
+	case o.R < 0:
+		return nil, fmt.Errorf("coarsesbm: r=%d fine nodes in a c-node; choose r of at least 1, or 0 if it is unknown", o.R)
+	case o.R > 0 && o.Sizes != nil:
+		return nil, errors.New("coarsesbm: both r and sizes are given; give r if all c-nodes have one size, and sizes if not")
+	case o.R > 0:
+		return slices.Repeat([]float64{float64(o.R)}, m), nil
+	case o.Sizes != nil && len(o.Sizes) != m:
+		return nil, fmt.Errorf("coarsesbm: %d sizes for %d nodes; give one for each row, or none", len(o.Sizes), m)
+	}
+	for i, size := range o.Sizes {
+		if size <= 0 || math.IsNaN(size) || math.IsInf(size, 0) {
+			return nil, fmt.Errorf("coarsesbm: node %q has size %g; give every node a positive size", weights.Name(o.Names, i), size)
+		}
+	}
+	return o.Sizes, nil
+}

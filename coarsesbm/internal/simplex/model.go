@@ -1,0 +1,130 @@
+package simplex
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+const (
+	momentum      = 0.5   // of the corners, since EM alone moves them slowly
+	firstExtra    = 0.003 // the extra noise starts high, so that far corners can move
+	mostExtra     = 0.01
+	leastVariance = 1e-9 // of a share: the points come in single precision
+)
+
+var activity = Knob("ACT", 0.001)
+
+// model is everything that the c-nodes share.
+type model struct {
+	cloud    *Cloud
+	k        int
+	corners  *mat.Dense // A: a row for each pure c-node of size 1
+	velocity *mat.Dense
+	prior    *prior
+	extra    []float64 // variance of each share beyond the cloud's own noise, at size 1
+
+	toStrength []float64    // a point's strength is its dot product with this
+	pointNoise []*mat.Dense // the cloud's noise at each corner
+
+	// These follow from the corners.
+	unmix       []float64   // A⁻¹
+	strength    []float64   // of each corner
+	cornerNoise [][]float64 // A⁻ᵀ·pointNoise·A⁻¹
+}
+
+func newModel(cloud *Cloud, corners *mat.Dense) *model {
+	m, k := cloud.Points.Dims()
+	f := &model{
+		cloud: cloud, k: k, velocity: mat.NewDense(k, k, nil), prior: newPrior(k),
+		extra: slices.Repeat([]float64{firstExtra}, k), toStrength: make([]float64, k),
+	}
+	for i := range m {
+		addScaled(f.toStrength, 1, cloud.Points.RawRowView(i))
+	}
+	floats.Mul(f.toStrength, cloud.Metric)
+	for c := range k { // the corners come with strength 1
+		floats.Scale(floats.Sum(cloud.Strength)/float64(m), corners.RawRowView(c))
+	}
+	if !f.move(corners, true) {
+		corners.Zero()
+		for c := range k {
+			corners.Set(c, c, mat.Norm(cloud.Points, 2)/math.Sqrt(float64(m)))
+		}
+		f.move(corners, true)
+	}
+	return f
+}
+
+// move sets the corners, unless they are too flat to span a simplex.
+func (f *model) move(corners *mat.Dense, renewNoise bool) bool {
+	var inverse, half, noise mat.Dense
+	if err := inverse.Inverse(corners); err != nil || !(mat.Norm(corners, 1)*mat.Norm(&inverse, 1) < 1e4) {
+		return false
+	}
+	f.corners, f.unmix = corners, inverse.RawMatrix().Data
+	if renewNoise {
+		f.pointNoise = f.pointNoise[:0]
+		for c := range f.k {
+			f.pointNoise = append(f.pointNoise, f.cloud.Noise(corners.RawRowView(c)))
+		}
+	}
+	f.strength, f.cornerNoise = make([]float64, f.k), make([][]float64, f.k)
+	least := 0.01 * floats.Sum(f.cloud.Strength) / float64(len(f.cloud.Strength))
+	for c := range f.k {
+		f.strength[c] = max(floats.Dot(corners.RawRowView(c), f.toStrength), least)
+		half.Mul(f.pointNoise[c], &inverse)
+		noise.Mul(inverse.T(), &half)
+		f.cornerNoise[c] = slices.Clone(noise.RawMatrix().Data)
+	}
+	return true
+}
+
+// maximise is the M step. It returns how far the corners moved, against the noise.
+func (f *model) maximise(stats *statistics, learners []belief, iteration int) float64 {
+	k, n := f.k, float64(len(learners))
+	if iteration >= warmUp {
+		f.prior.learn(stats.zeros, stats.atKnot, n)
+	}
+	pool := Knob("POOL", 0.2)
+	score, info := floats.Sum(stats.score)/float64(k), floats.Sum(stats.info)/float64(k)
+	for c, extra := range f.extra { // Fisher scoring
+		next := extra + 0.5*((1-pool)*stats.score[c]+pool*score)/((1-pool)*stats.info[c]+pool*info+1e-300)
+		f.extra[c] = min(max(next, extra*Knob("FALL", 0.5)), 2*extra+1e-4, mostExtra)
+	}
+
+	// Regressing θ̂ on θ gives the new corners as mixtures of the old.
+	moment, cross := mat.NewDense(k, k, stats.moment), mat.NewDense(k, k, stats.cross)
+	weight := floats.Sum(stats.moment)
+	for c := range k { // a corner that no c-node is near stays where it is
+		stats.moment[c*k+c] += 0.1 * weight / n
+		stats.cross[c*k+c] += 0.1 * weight / n
+	}
+	var step, corners mat.Dense
+	if step.Solve(moment, cross) != nil {
+		return 0
+	}
+	for c := range k {
+		step.Set(c, c, step.At(c, c)-1)
+	}
+	f.velocity.Scale(Knob("MOM", momentum), f.velocity)
+	f.velocity.Add(f.velocity, &step)
+	corners.Mul(f.velocity, f.corners)
+	corners.Add(&corners, f.corners)
+	for c, stretch := range f.rescaling(learners) {
+		floats.Scale(stretch, corners.RawRowView(c))
+	}
+	if !f.move(&corners, iteration == 1 || iteration == warmUp) {
+		return 0
+	}
+	return mat.Norm(f.velocity, 2) / math.Sqrt(float64(k)*n/weight)
+}
+
+// affinity is Ω = AΛAᵀ, the mean weight between corners.
+func (f *model) affinity() *mat.Dense {
+	omega := mat.NewDense(f.k, f.k, nil)
+	omega.Product(f.corners, mat.NewDiagDense(f.k, f.cloud.Metric), f.corners.T())
+	return omega
+}

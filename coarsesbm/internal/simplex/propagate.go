@@ -1,0 +1,173 @@
+package simplex
+
+import (
+	"gonum.org/v1/gonum/floats"
+)
+
+// belief is what is kept of one c-node between sweeps. Expectation propagation
+// stands in for the prior's factor for share k with exp(shift_k·θ − precision_k·θ²/2).
+type belief struct {
+	node                     int
+	size                     float64
+	shares, precision, shift []float64
+}
+
+func newBeliefs(n, k int) []belief {
+	beliefs, store := make([]belief, n), make([]float64, 3*n*k)
+	for i := range beliefs {
+		own := store[3*i*k:]
+		beliefs[i] = belief{shares: own[:k], precision: own[k : 2*k], shift: own[2*k : 3*k]}
+	}
+	return beliefs
+}
+
+// statistics are sums over c-nodes. The slices are parts of all.
+type statistics struct {
+	all           []float64
+	zeros, atKnot []float64
+	moment, cross []float64 // K×K: Σ w·E[θθᵀ] and Σ w·E[θ]θ̂ᵀ, with w one over the noise
+	score, info   []float64 // of the likelihood in each share's extra noise
+}
+
+func newStatistics(k int) *statistics {
+	s := &statistics{all: make([]float64, 3*k+knots+2*k*k)}
+	rest := s.all
+	take := func(n int) (part []float64) {
+		part, rest = rest[:n], rest[n:]
+		return part
+	}
+	s.zeros, s.atKnot, s.moment, s.cross, s.score, s.info = take(k), take(knots), take(k*k), take(k*k), take(k), take(k)
+	return s
+}
+
+// worker has the scratch space for one c-node at a time.
+type worker struct {
+	*model
+	observed  []float64 // θ̂, the shares that the point would have without noise
+	noise     float64   // the trace of θ̂'s covariance
+	mean, cov []float64 // of the Gaussian posterior; cov is K×K
+	column    []float64
+	marginals []marginal
+}
+
+func newWorker(f *model, grid int) *worker {
+	k := f.k
+	store := make([]float64, k*(3+k+grid))
+	w := &worker{model: f, observed: store[:k], mean: store[k : 2*k], column: store[2*k : 3*k], cov: store[3*k : 3*k+k*k], marginals: make([]marginal, k)}
+	for c := range w.marginals {
+		w.marginals[c].mass = store[3*k+k*k+c*grid:][:grid]
+	}
+	return w
+}
+
+// sweep updates each of b's factors once, and adds b to stats unless that is nil.
+func (w *worker) sweep(b *belief, stats *statistics) {
+	const damping = 0.7
+	k := w.k
+	w.observe(b)
+	for c := range k {
+		w.multiply(c, b.precision[c], b.shift[c])
+	}
+	for c := range k {
+		posterior := max(w.cov[c*k+c], leastVariance)
+		variance := posterior / max(1-posterior*b.precision[c], 1e-4) // of the cavity: the posterior without this factor
+		centre := w.mean[c] + variance*(w.mean[c]*b.precision[c]-b.shift[c])
+		g := &w.marginals[c]
+		g.tilt(centre, variance, w.prior, c)
+
+		// A factor may not widen the posterior, which keeps it a proper Gaussian.
+		precision := 1 / min(max(g.variance, 1e-3*variance), variance)
+		morePrecision := damping * (precision - 1/variance - b.precision[c])
+		moreShift := damping * (g.mean*precision - centre/variance - b.shift[c])
+		w.multiply(c, morePrecision, moreShift)
+		b.precision[c], b.shift[c] = b.precision[c]+morePrecision, b.shift[c]+moreShift
+
+		if stats != nil {
+			pull, curvature := (centre-g.mean)/variance, (variance-g.variance)/(variance*variance)
+			stats.score[c] += (pull*pull - curvature) / b.size
+			stats.info[c] += curvature * curvature / (b.size * b.size)
+			stats.zeros[c] += g.zero
+			g.countAtKnots(stats.atKnot)
+		}
+	}
+	copy(b.shares, w.mean)
+	project(b.shares)
+	if stats != nil {
+		w.addMoments(stats)
+	}
+}
+
+// observe sets the posterior to the likelihood of b's shares, N(θ̂, JΣJᵀ/s²), where
+// x = z·A⁻¹ has covariance Σ, s = Σ_k x_k, and J = I − θ1ᵀ takes out the size.
+func (w *worker) observe(b *belief) {
+	k, x := w.k, w.observed
+	clear(x)
+	for a, z := range w.cloud.Points.RawRowView(b.node) {
+		addScaled(x, z, w.unmix[a*k:])
+	}
+	sum, strength := floats.Sum(x), w.cloud.Strength[b.node]
+	if b.size == 0 {
+		floats.ScaleTo(b.shares, 1/max(sum, 1e-3*strength/floats.Max(w.strength)), x)
+		project(b.shares)
+	}
+	perSize := floats.Dot(b.shares, w.strength)
+	b.size = max(sum, 0.2*strength/perSize) // a point near the origin says little
+	unexplained := min((b.size-sum)/b.size, 1)
+
+	clear(w.cov)
+	scale := w.cloud.Spread[b.node] * strength / (perSize * b.size * b.size)
+	for c, share := range b.shares {
+		if share > 0 {
+			addScaled(w.cov, scale*share*w.strength[c], w.cornerNoise[c])
+		}
+		w.cov[c*k+c] += (w.extra[c]+activity*share)/b.size + unexplained*unexplained + leastVariance
+	}
+	rowSums, total := w.column, 0.0
+	for c := range k {
+		rowSums[c] = 0
+		for _, v := range w.cov[c*k:][:k] {
+			rowSums[c] += v
+		}
+		total += rowSums[c]
+	}
+	w.noise = 0
+	for c, share := range b.shares {
+		row := w.cov[c*k:][:k]
+		for d, other := range b.shares {
+			row[d] += share*(other*total-rowSums[d]) - other*rowSums[c]
+		}
+		w.noise += row[c]
+		x[c] = (x[c] + (b.size-sum)/float64(k)) / b.size
+	}
+	copy(w.mean, x)
+}
+
+// multiply multiplies the Gaussian posterior by exp(shift·θ_c − precision·θ_c²/2).
+func (w *worker) multiply(c int, precision, shift float64) {
+	if precision == 0 && shift == 0 {
+		return
+	}
+	k, column := w.k, w.column
+	copy(column, w.cov[c*k:])
+	gain := 1 / (1 + precision*column[c])
+	addScaled(w.mean, gain*(shift-precision*w.mean[c]), column)
+	for d, v := range column {
+		addScaled(w.cov[d*k:][:k], -gain*precision*v, column)
+	}
+}
+
+func (w *worker) addMoments(stats *statistics) {
+	k, weight := w.k, 1/w.noise
+	addScaled(stats.moment, weight, w.cov)
+	for c, mean := range w.mean {
+		addScaled(stats.moment[c*k:][:k], weight*mean, w.mean)
+		addScaled(stats.cross[c*k:][:k], weight*mean, w.observed)
+	}
+}
+
+// addScaled adds scale·src to dst. It is inlined, which matters at lengths of about K.
+func addScaled(dst []float64, scale float64, src []float64) {
+	for i, v := range src[:len(dst)] {
+		dst[i] += scale * v
+	}
+}

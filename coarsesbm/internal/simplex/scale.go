@@ -1,0 +1,106 @@
+package simplex
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// densitySpreads is the prior on how much ½·ln Ω_kk differs between communities.
+// Most of it lies on the paper's model, in which they do not differ.
+var densitySpreads = []struct{ sd, weight float64 }{{0.003, 10}, {0.03, 1}, {0.1, 1}, {0.3, 1}, {1, 1}}
+
+// rescaling returns the factor by which to stretch each corner.
+//
+// The weights cannot tell a denser community from a larger one: multiplying
+// share k by e^γ_k and dividing corner k by it leaves every mean as it was. Two
+// things decide γ. A c-node's size, over its stated size if any, should not
+// depend on its shares: ln s_i ≈ constant − θ_i·γ. And the communities should be
+// about equally dense: γ_k ≈ ½·ln Ω_kk, as nearly as the sizes allow.
+func (f *model) rescaling(learners []belief) []float64 {
+	k := f.k
+	gram, slope, meanSize := f.regressSizes(learners)
+	equalDensity, omega := mat.NewVecDense(k, nil), f.affinity()
+	for c := range k {
+		within := omega.At(c, c)
+		if rowSum := floats.Sum(omega.RawRowView(c)); within*float64(k) < rowSum { // disassortative: Ω_kk may be 0
+			within = math.Sqrt(rowSum * rowSum / float64(k*k))
+		}
+		equalDensity.SetVec(c, math.Log(max(within, 1e-3*mat.Max(omega), 1e-300))/2)
+	}
+	floats.AddConst(-mat.Sum(equalDensity)/float64(k), equalDensity.RawVector().Data)
+
+	// In the eigenbasis of the regression, each direction is a normal mean with a normal prior.
+	var eigen mat.EigenSym
+	stretch := make([]float64, k)
+	if !eigen.Factorize(gram, true) {
+		floats.AddConst(1, stretch)
+		return stretch
+	}
+	var surprise mat.VecDense
+	surprise.MulVec(gram, equalDensity)
+	surprise.SubVec(slope, &surprise)
+	surprise.MulVec(eigen.RawQ().T(), mat.VecDenseCopyOf(&surprise))
+	evidence := make([]float64, len(densitySpreads))
+	for h, spread := range densitySpreads {
+		evidence[h] = math.Log(spread.weight)
+		for a, value := range eigen.RawValues() {
+			precision := max(value, 0) + 1/(spread.sd*spread.sd)
+			evidence[h] += surprise.AtVec(a)*surprise.AtVec(a)/precision/2 - math.Log(spread.sd*math.Sqrt(precision))
+		}
+	}
+	total, departure := floats.LogSumExp(evidence), mat.NewVecDense(k, nil)
+	for h, spread := range densitySpreads {
+		for a, value := range eigen.RawValues() {
+			departure.SetVec(a, departure.AtVec(a)+math.Exp(evidence[h]-total)*surprise.AtVec(a)/(max(value, 0)+1/(spread.sd*spread.sd)))
+		}
+	}
+	var gamma mat.VecDense
+	gamma.MulVec(eigen.RawQ(), departure)
+	for c := range stretch {
+		const damping = 0.7
+		stretch[c] = meanSize * math.Exp(-damping*min(max(gamma.AtVec(c)+equalDensity.AtVec(c), -1), 1))
+	}
+	return stretch
+}
+
+// regressSizes returns the normal equations gram·γ = slope of −ln s on the
+// centred shares, divided by the residual variance, and the mean size.
+func (f *model) regressSizes(learners []belief) (gram *mat.SymDense, slope *mat.VecDense, meanSize float64) {
+	k, n := f.k, float64(len(learners))
+	moments, sums, row := make([]float64, (k+1)*(k+1)), make([]float64, k+1), make([]float64, k+1)
+	for _, b := range learners {
+		meanSize += b.size / n
+		copy(row, b.shares)
+		if row[k] = -math.Log(b.size); f.cloud.Sizes != nil {
+			row[k] += math.Log(f.cloud.Sizes[b.node])
+		}
+		addScaled(sums, 1, row)
+		for c, v := range row {
+			addScaled(moments[c*(k+1):][:k+1], v, row)
+		}
+	}
+	for c, sum := range sums {
+		addScaled(moments[c*(k+1):][:k+1], -sum/n, sums)
+	}
+	gram, slope = mat.NewSymDense(k, nil), mat.NewVecDense(k, moments[k*(k+1):][:k])
+	ridged := mat.NewSymDense(k, nil)
+	for c := range k {
+		for d := range k {
+			gram.SetSym(c, d, moments[c*(k+1)+d])
+		}
+	}
+	ridged.CopySym(gram)
+	for c := range k {
+		ridged.SetSym(c, c, gram.At(c, c)+1e-3)
+	}
+	residual := moments[len(moments)-1]
+	if fitted := new(mat.VecDense); fitted.SolveVec(ridged, slope) == nil {
+		residual -= mat.Dot(fitted, slope)
+	}
+	variance := (max(residual, 0) + 0.01) / max(n-float64(k), 1)
+	gram.ScaleSym(1/variance, gram)
+	slope.ScaleVec(1/variance, slope)
+	return gram, slope, meanSize
+}

@@ -1,0 +1,102 @@
+package spectrum
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/simplex"
+)
+
+// Embedding places the nodes in K dimensions.
+type Embedding struct {
+	simplex.Cloud
+	Evidence []Evidence // for each dimension
+	Unit     float64    // mean weight = Unit·Σ_a Metric[a]·z_ia·z_ja − Offset
+	Offset   float64
+}
+
+// Embed returns the points z_i = U_i/a_i of the best rank-k fit, with their noise.
+func (n *Matrix) Embed(k int) (*Embedding, error) {
+	const maxRounds = 30
+	var p *patterns
+	for round := range maxRounds {
+		var err error
+		if p, err = n.solve(k, p, 0.003, 30); err != nil {
+			return nil, err
+		}
+		if n.impute(p, k) < 0.005 && round > 0 {
+			break
+		}
+	}
+	e := &Embedding{Evidence: n.evidence(p), Unit: n.unit, Offset: n.unit * n.offset}
+	e.Metric, e.Strength, e.Points = p.values, n.strength, mat.DenseCopyOf(p.vectors)
+	for i, a := range n.scale {
+		floats.Scale(1/a, e.Points.RawRowView(i))
+	}
+	residual := slices.Clone(p.energy)
+	for a := range k {
+		p.remove(a, residual)
+	}
+	level := n.noiseLevel(residual, k)
+	e.Spread = n.spread(residual, level)
+	e.Noise = n.noiseOf(e, p, level)
+	return e, nil
+}
+
+// spread is the ratio of variance to mean in each node's weights: the graph's
+// own, times a share of the node's departure from it.
+func (n *Matrix) spread(residual []float64, level float64) []float64 {
+	expected := make([]float64, n.size) // a row's residual, if variance were in proportion to the mean
+	for i, a := range n.scale {
+		expected[i] = a * a * n.strength[i]
+	}
+	sum, total := floats.Sum(expected), floats.Sum(residual)
+	dispersion := level * level * float64(n.size) * floats.Sum(n.strength) / (sum * sum)
+	own := simplex.Knob("OWN", 0.5)
+	for i, r := range residual {
+		expected[i] = dispersion * (1 - own + own*r/total*sum/expected[i])
+	}
+	return expected
+}
+
+// noiseOf returns the covariance Σ_j Var(W_ij)·y_j·y_jᵀ of z_i = Σ_j W_ij·y_j, per
+// unit of strength and spread, where y_j = a_j·U_j/λ.
+func (n *Matrix) noiseOf(e *Embedding, p *patterns, level float64) func(z []float64) *mat.Dense {
+	const distrust = 3 // multiplies the noise of a pattern that is not supported
+	k := len(p.values)
+	gain := make([]float64, k)
+	for a, value := range p.values {
+		// Noise pushes an eigenvalue θ out to λ = θ + x²/θ.
+		gain[a] = math.Copysign(2/max(math.Abs(value)+math.Sqrt(max(value*value-4*level*level, 0)), 2*level), value)
+		if !e.Evidence[a].Supported() && math.Abs(value) < 2.2*level {
+			gain[a] *= distrust
+		}
+	}
+	stride := (n.size + 20_000 - 1) / 20_000 // this many nodes settle a K×K matrix
+	total, meanSpread := floats.Sum(n.strength), floats.Sum(e.Spread)/float64(n.size)
+	background := simplex.Knob("FLOOR", 0.1)
+	return func(z []float64) *mat.Dense {
+		dual, y, shape := floats.MulTo(make([]float64, k), z, p.values), make([]float64, k), make([]float64, 0, n.size/stride+1)
+		for j := 0; j < n.size; j += stride {
+			shape = append(shape, max(floats.Dot(dual, e.Points.RawRowView(j)), 0))
+		}
+		sum, cov := floats.Sum(shape)+1e-300, mat.NewDense(k, k, nil)
+		for at, mean := range shape {
+			j := at * stride
+			even := float64(stride) * n.strength[j] / total
+			variance := mean/sum + background*even
+			if n.signed {
+				variance = even
+			}
+			variance *= e.Spread[j] / meanSpread * n.scale[j] * n.scale[j]
+			floats.MulTo(y, p.vectors.RawRowView(j), gain)
+			for a, v := range y {
+				floats.AddScaled(cov.RawRowView(a), variance*v, y)
+			}
+		}
+		return cov
+	}
+}

@@ -1,0 +1,166 @@
+// Package spectrum finds the leading patterns in a graph's weights, says which
+// of them stand out from noise, and embeds the nodes by them.
+package spectrum
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/packed"
+	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
+	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
+	"github.com/coarsesbm/lab/coarsesbm/internal/weights"
+)
+
+// Matrix is N_ij = a_i·a_j·(W_ij + offset), where a_i evens out the noise between
+// strong and weak nodes. The diagonal and the missing pairs are hidden: they
+// hold what the leading patterns predict, and so carry no evidence.
+type Matrix struct {
+	Notes []string
+
+	size     int
+	seed     uint64
+	links    *sparse.CSR // W, in units of unit and raised to power
+	product  *packed.Matrix
+	unit     float64
+	power    float64
+	signed   bool
+	offset   float64     // lifts signed weights so that every node has a positive strength
+	hidden   *sparse.CSR // W_ij + offset at the hidden entries
+	strength []float64   // Σ_j |W_ij| + offset
+	ceiling  []float64   // the largest W_ij + offset of each row
+	scale    []float64   // a
+	observed []float64   // Σ_j N_ij² over the entries that are not hidden
+}
+
+// New prepares the matrix of a graph with at least one link.
+func New(g *weights.Graph, seed uint64) *Matrix {
+	n := &Matrix{size: g.Links.Rows, seed: seed, links: g.Links, unit: 1, power: 1, signed: g.Negative != ""}
+	n.temper(g.Counts)
+	n.product = packed.Pack(n.links)
+	n.hide(g.Missing)
+
+	// Weak nodes are scaled as if they had a few more links, or their noise would lead.
+	mean := floats.Sum(n.strength) / float64(n.size)
+	typicalLink := n.product.Squares / floats.Sum(n.strength)
+	extra := 0.1*mean + min(mean, 3*typicalLink)
+	scale := make([]float64, n.size)
+	for i, strength := range n.strength {
+		scale[i] = 1 / math.Sqrt(strength+extra)
+	}
+	n.rescale(scale)
+	return n
+}
+
+// hide finds the offset and the strengths, and makes a first guess at the hidden entries.
+func (n *Matrix) hide(missing *sparse.CSR) {
+	m := n.size
+	n.strength, n.ceiling = make([]float64, m), make([]float64, m)
+	self, observed := make([]float64, m), make([]float64, m)
+	parallel.Blocks(m, rowBlock, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			_, values := n.links.Row(i)
+			var sum, squares, largest float64
+			for _, v := range values {
+				if v = math.Abs(v); v > largest {
+					largest = v
+				}
+				sum, squares = sum+v, squares+v*v
+			}
+			observed[i] = float64(m - 1 - (missing.Start[i+1] - missing.Start[i]))
+			n.strength[i], n.ceiling[i], self[i] = sum*float64(m)/observed[i], largest, squares/(sum+1e-300)
+		}
+	})
+	if n.signed {
+		n.offset = 2 * max(floats.Sum(n.strength)/float64(m*m)-2*floats.Sum(n.product.Degree)/floats.Sum(observed), 0)
+		n.Notes = append(n.Notes, "Some weights are negative, so they are treated as signed, with Gaussian noise; none is clipped.")
+	}
+	floats.AddConst(n.offset*float64(m)+1e-30, n.strength)
+	floats.AddConst(n.offset, n.ceiling)
+
+	total := floats.Sum(n.strength)
+	n.hidden = &sparse.CSR{Rows: m, Cols: m, Start: make([]int, m+1)}
+	for i := range m {
+		columns, _ := missing.Row(i)
+		n.hidden.Index = append(append(n.hidden.Index, columns...), int32(i))
+		slices.Sort(n.hidden.Index[n.hidden.Start[i]:])
+		for _, j := range n.hidden.Index[n.hidden.Start[i]:] {
+			guess := n.strength[i] * n.strength[j] / total
+			if int(j) == i {
+				guess = self[i] + n.offset
+			}
+			n.hidden.Value = append(n.hidden.Value, guess)
+		}
+		n.hidden.Start[i+1] = n.hidden.NNZ()
+	}
+}
+
+// rowBlock is the number of rows in one piece of parallel work.
+const rowBlock = 128
+
+// rescale sets a.
+func (n *Matrix) rescale(scale []float64) {
+	n.scale, n.observed = scale, make([]float64, n.size)
+	squares := floats.MulTo(make([]float64, n.size), scale, scale)
+	all := floats.Sum(squares)
+	parallel.Blocks(n.size, rowBlock, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			columns, values := n.links.Row(i)
+			sum, shown := 0.0, all
+			for at, v := range values {
+				sum += squares[columns[at]] * v * (v + 2*n.offset)
+			}
+			columns, _ = n.hidden.Row(i)
+			for _, j := range columns {
+				shown -= squares[j]
+			}
+			n.observed[i] = squares[i] * (sum + n.offset*n.offset*shown)
+		}
+	})
+}
+
+// operator returns the product with N.
+func (n *Matrix) operator() func(dst, x *vector.Block) {
+	var scaled *vector.Block
+	return func(dst, x *vector.Block) {
+		if scaled == nil || scaled.Cols != x.Cols {
+			scaled = vector.NewBlock(x.Rows, x.Cols)
+		}
+		for c := range x.Cols {
+			to := scaled.Col(c)
+			for i, v := range x.Col(c) {
+				to[i] = v * float32(n.scale[i])
+			}
+		}
+		n.product.Mul(dst, scaled)
+		for c := range x.Cols {
+			n.addHidden(dst.Col(c), scaled.Col(c))
+		}
+	}
+}
+
+// addHidden turns W·x into diag(a)·(W + offset)·x, hidden entries included.
+func (n *Matrix) addHidden(product, x []float32) {
+	var lift float64
+	if n.offset != 0 {
+		for _, v := range x {
+			lift += n.offset * float64(v)
+		}
+	}
+	h := n.hidden
+	for i := range product {
+		sum := float64(product[i]) + lift
+		for at := h.Start[i]; at < h.Start[i+1]; at++ {
+			sum += (h.Value[at] - n.offset) * float64(x[h.Index[at]])
+		}
+		product[i] = float32(sum * n.scale[i])
+	}
+}
+
+func (n *Matrix) note(format string, value float64) {
+	n.Notes = append(n.Notes, fmt.Sprintf(format, value))
+}
