@@ -2,7 +2,6 @@ package coarsesbm_test
 
 import (
 	"encoding/csv"
-	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -20,7 +19,7 @@ type modelAndTau struct {
 
 // atFigure2 is the setting of the paper's Figure 2.
 func atFigure2(m, r int) coarsesbm.Model {
-	f := math.Log(30000) / 30000
+	f := coarsesbm.LogScaling(30000)
 	return coarsesbm.Model{M: m, R: r, K: 5, Nu: 2, P: 500 * f, Q: 50 * f, Prior: coarsesbm.InverseSupport}
 }
 

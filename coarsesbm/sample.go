@@ -28,6 +28,7 @@ const (
 	forCommunities
 	forFineEdges
 	forMeasurement
+	forGenie
 )
 
 // Truth is what recovery tries to find.

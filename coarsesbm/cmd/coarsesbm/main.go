@@ -41,7 +41,8 @@ type commands struct {
 
 	Recover recoverCommand `cmd:"" help:"Find the communities of a coarse graph."`
 
-	// bound, plan
+	Bound boundCommand `cmd:"" help:"Bound the chance that recovery fails."`
+	Plan  planCommand  `cmd:"" help:"Find the m and r that a target failure probability needs."`
 
 	// score
 

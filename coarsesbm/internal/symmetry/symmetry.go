@@ -2,7 +2,7 @@
 //
 // When the prior depends only on the size of the support, a pair of profiles
 // (A, B) matters only through |A|, |B| and |A∩B|, and a third profile only
-// through its levels with the two. For ν = 3 that leaves at most 14 kinds of
+// through its levels with the two. For ν = 3 that leaves at most 13 kinds of
 // pair and 8 levels, whatever K is.
 package symmetry
 

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+)
+
+const planSetting = " --k 5 --nu 2 --p 0.17 --q 0.017 --prior inverse-support "
+
+type plannedDesign struct {
+	M, R     *int
+	UpperLog float64 `json:"upper_log"`
+}
+
+type plannedOutput struct {
+	plannedDesign
+	Frontier    []plannedDesign
+	NoGuarantee string `json:"no_guarantee"`
+	Regions     []struct{ Region string }
+}
+
+func planned(t *testing.T, flags string) plannedOutput {
+	t.Helper()
+	return invokeJSON[plannedOutput](t, strings.Fields("plan --target 1e-6"+planSetting+flags)...)
+}
+
+func TestPlanAgreesWithBound(t *testing.T) {
+	upperLog := func(m, r int) float64 {
+		return invokeJSON[plannedDesign](t, strings.Fields(fmt.Sprintf("bound --tau 0.1 --m %d --r %d%s", m, r, planSetting))...).UpperLog
+	}
+	target, byM, byR, frontier := math.Log(1e-6), planned(t, "--m 400"), planned(t, "--r 10"), planned(t, "--n 4000").Frontier
+	if upperLog(400, *byM.R-2) <= target || upperLog(*byR.M-1, 10) <= target || len(frontier) < 2 {
+		t.Errorf("got r=%d, m=%d and %d designs", *byM.R, *byR.M, len(frontier))
+	}
+	for _, d := range append(frontier, byM.plannedDesign, byR.plannedDesign) {
+		if d.UpperLog > target || d.UpperLog != upperLog(*d.M, *d.R) || *d.M**d.R > 4000 {
+			t.Errorf("m=%d and r=%d: got %g", *d.M, *d.R, d.UpperLog)
+		}
+	}
+}
+
+func TestPlanTablesNameTheRegions(t *testing.T) {
+	for flags, words := range map[string][]string{
+		"--m 400": {"r=10 guarantee", "τ=", "impossible", "open", "guaranteed", "simulated, not a bound"},
+		"":        {"proved impossible", "fewest fine nodes", "τ="},
+	} {
+		got := invoke(strings.Fields("plan --target 1e-6" + planSetting + flags)...)
+		for _, word := range words {
+			if !strings.Contains(got.stdout, word) {
+				t.Errorf("%q is missing from\n%s%s", word, got.stdout, got.stderr)
+			}
+		}
+	}
+}
+
+func TestPlanWithoutAGuaranteeSaysWhatWouldHelp(t *testing.T) {
+	if got := planned(t, "--m 50"); got.R != nil || !strings.Contains(got.NoGuarantee, "raise m to") || len(got.Regions) == 0 {
+		t.Errorf("got %+v", got)
+	}
+	if got := planned(t, "--n 1000"); len(got.Frontier) != 0 || !strings.Contains(got.NoGuarantee, "raise n to") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestPlanRefusals(t *testing.T) {
+	for flags, want := range map[string]string{
+		"--target 0":            "strictly between 0 and 1",
+		"--target 0.1 --r 5":    "multiple of 2",
+		"--target 0.1 --r 0":    "r=0",
+		"--target 0.1 --m 1":    "at least 2",
+		"--target 0.1 --q 0.17": "choose p ≠ q",
+	} {
+		mustRefuse(t, invoke(strings.Fields("plan"+planSetting+flags)...), want)
+	}
+	if got := invoke(strings.Fields("plan --target 0.1 --m 400 --r 10" + planSetting)...); got.status != exitBadUsage {
+		t.Errorf("with both --m and --r: got %+v", got)
+	}
+}
