@@ -1,0 +1,63 @@
+package chart
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"html"
+	"strings"
+)
+
+//go:embed live.js
+var liveScript string
+
+// Rendering is a chart in the forms that a notebook keeps.
+type Rendering struct {
+	// HTML shows the picture, and a script turns it into a live chart where it
+	// can find echarts: as window.echarts, or among a Jupyter server's static files.
+	HTML string
+	PNG  []byte
+	Text string // the text alternative
+}
+
+// Render draws a chart for a page. The same chart gives the same bytes.
+func Render(c Chart) (Rendering, error) {
+	d, err := compose(c)
+	if err != nil {
+		return Rendering{}, err
+	}
+	live, err := d.live()
+	if err != nil {
+		return Rendering{}, err
+	}
+	data, err := json.Marshal(live) // escapes <, so no text can end the script
+	if err != nil {
+		return Rendering{}, fmt.Errorf("chart: %w", err)
+	}
+	pg := d.page()
+	var picture bytes.Buffer
+	if err := pg.writePNG(&picture, screenDensity); err != nil {
+		return Rendering{}, fmt.Errorf("chart: %w", err)
+	}
+	text := d.describe(d.start)
+	return Rendering{
+		HTML: fmt.Sprintf(`<figure class="sbm-chart" style="margin:0"><img alt="%s" width="%g" style="max-width:100%%;height:auto" src="data:image/png;base64,%s"></figure>`+
+			"\n<script>(%s)(document.currentScript.previousElementSibling,\n%s)</script>",
+			html.EscapeString(text), pg.width, base64.StdEncoding.EncodeToString(picture.Bytes()), oneLine(liveScript), data),
+		PNG:  picture.Bytes(),
+		Text: text,
+	}, nil
+}
+
+// oneLine drops a script's indentation and whole-line comments, as every chart carries a copy.
+func oneLine(script string) string {
+	var kept []string
+	for line := range strings.Lines(script) {
+		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "//") {
+			kept = append(kept, line)
+		}
+	}
+	return strings.Join(kept, " ")
+}
