@@ -16,7 +16,7 @@ var liveScript string
 // Rendering is a chart in the forms that a notebook keeps.
 type Rendering struct {
 	// HTML shows the picture, and a script turns it into a live chart where it
-	// can find echarts: as window.echarts, or among a Jupyter server's static files.
+	// can find echarts: as window.echarts, or from a Jupyter that has the coarsesbm kernel.
 	HTML string
 	PNG  []byte
 	Text string // the text alternative

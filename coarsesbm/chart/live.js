@@ -208,7 +208,7 @@
   if (!jupyter) return;
   window.sbmReady ??= new Promise(done => {
     const script = document.createElement("script");
-    script.src = JSON.parse(jupyter.textContent).baseUrl + "static/echarts.min.js";
+    script.src = JSON.parse(jupyter.textContent).baseUrl + "kernelspecs/coarsesbm/echarts.min.js";
     script.onload = script.onerror = done;
     document.head.append(script);
   });

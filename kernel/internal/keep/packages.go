@@ -1,0 +1,59 @@
+package keep
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// build is a compiled package. Its ID changes with its source and the compiler.
+type build struct {
+	name, id string
+	deps     []string
+}
+
+// The packages of a running program do not change, so they are listed once.
+var listing struct {
+	sync.Once
+	builds map[string]build
+	err    error
+}
+
+// buildIDs identifies some packages of the program in folder, and all below
+// them: those given by path, and those of the imports that a qualifier names.
+func buildIDs(folder string, imports map[string]string, qualifiers, paths []string) ([]string, error) {
+	listing.Do(func() { listing.builds, listing.err = listBuilds(folder) })
+	paths = slices.Clone(paths)
+	for path, alias := range imports {
+		if alias == "." || slices.Contains(qualifiers, cmp.Or(alias, listing.builds[path].name)) {
+			paths = append(paths, path)
+		}
+	}
+	var ids []string
+	for _, path := range paths {
+		for _, each := range append([]string{path}, listing.builds[path].deps...) {
+			ids = append(ids, each+" "+listing.builds[each].id)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), listing.err
+}
+
+func listBuilds(folder string) (map[string]build, error) {
+	list := exec.Command("go", "list", "-deps", "-export", "-buildvcs=false", "-f", `{{.ImportPath}} {{.Name}} id:{{.BuildID}} {{join .Deps " "}}`)
+	list.Dir, list.Stderr = folder, os.Stderr
+	lines, err := list.Output()
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the cell's packages: %w", err)
+	}
+	builds := map[string]build{}
+	for line := range strings.Lines(string(lines)) {
+		fields := strings.Fields(line)
+		builds[fields[0]] = build{name: fields[1], id: fields[2], deps: fields[3:]}
+	}
+	return builds, nil
+}

@@ -1,0 +1,87 @@
+// Package show displays charts, tables and prose in a notebook, one short call
+// each. Any failure ends the cell with a message, and so fails a headless run.
+// Outside a notebook, the plain text of each display is printed.
+package show
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/janpfeifer/gonb/gonbui"
+	"github.com/janpfeifer/gonb/gonbui/protocol"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/chart"
+	"github.com/coarsesbm/lab/coarsesbm/infer"
+)
+
+// output is one display, in each form that it has.
+type output struct {
+	text, html, markdown string
+	png                  []byte
+}
+
+// display is where output goes. [Live] redirects it.
+var display = func(o output) { send(o, "") }
+
+// exit is replaced in tests.
+var exit = os.Exit
+
+// send adds an output to the cell, or replaces the last one that had the same id.
+func send(o output, id string) {
+	if !gonbui.IsNotebook {
+		if o.text != "" {
+			fmt.Println(o.text)
+		}
+		return
+	}
+	forms := map[protocol.MIMEType]any{protocol.MIMETextHTML: o.html}
+	if o.markdown != "" {
+		forms = map[protocol.MIMEType]any{protocol.MIMETextMarkdown: o.markdown}
+	} else if o.text != "" {
+		forms[protocol.MIMETextPlain] = o.text
+	}
+	if o.png != nil {
+		forms[protocol.MIMEImagePNG] = o.png
+	}
+	gonbui.SendData(&protocol.DisplayData{Data: forms, DisplayID: id})
+	gonbui.Sync()
+}
+
+// Check ends the cell if err is not nil.
+func Check(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		exit(1)
+	}
+}
+
+// Must returns value, and ends the cell if err is not nil.
+func Must[T any](value T, err error) T {
+	Check(err)
+	return value
+}
+
+// Must2 is [Must] for a function with two results.
+func Must2[A, B any](a A, b B, err error) (A, B) {
+	Check(err)
+	return a, b
+}
+
+// Chart displays a live chart, which carries a picture for viewers that run no script.
+func Chart(c chart.Chart) {
+	drawn := Must(chart.Render(c))
+	display(output{text: drawn.Text, html: drawn.HTML, png: drawn.PNG})
+}
+
+// Estimate pictures a recovery from the weights w, with its notes. names may be nil.
+func Estimate(w mat.Matrix, estimate *infer.Estimate, names []string) {
+	Chart(chart.Estimate(w, estimate, names))
+	notes := ""
+	for _, note := range estimate.Notes {
+		notes += "- " + plain(note) + "\n"
+	}
+	if notes != "" {
+		Text("%s", Markdown(notes))
+	}
+}
