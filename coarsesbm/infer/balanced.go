@@ -28,11 +28,11 @@ func Balanced(w mat.Matrix, opts Options) (*Estimate, error) {
 	}
 	e := in.estimate(fit)
 	e.NumberBySize(nil)
-	switch {
-	case fit.Supported == 1 && opts.K > 1:
+	switch used := e.communitiesUsed(); {
+	case !fit.Structured && opts.K > 1:
 		e.note("The data do not support %d communities: the weights show no pattern beyond noise, so the profiles are guesses.", opts.K)
-	case fit.Supported < opts.K:
-		e.note("The data do not support %d communities: only %d stand out from the noise, and the confidences assume that all %[1]d are real.", opts.K, fit.Supported)
+	case used < opts.K:
+		e.note("The data do not support %d communities: no node belongs to the last %d.", opts.K, opts.K-used)
 	}
 	if !fit.Converged {
 		e.note("The fit was still improving when it was stopped, so the confidences may be too high.")
@@ -62,7 +62,7 @@ func (in *balancedInput) estimate(fit *balanced.Fit) *Estimate {
 		Method: "balanced", K: in.K, Membership: mat.NewDense(in.total, in.K, nil), Confidence: make([]float64, in.total),
 		Notes: in.notes, Iterations: fit.Sweeps, Converged: fit.Converged,
 	}
-	for i, profile := range fit.Profiles {
+	for i, label := range fit.Labels {
 		if in.Weights.Degree[i] == 0 {
 			continue
 		}
@@ -71,12 +71,21 @@ func (in *balancedInput) estimate(fit *balanced.Fit) *Estimate {
 			node = in.rows[i]
 		}
 		e.Confidence[node] = fit.Confidence[i]
-		shares := e.Membership.RawRowView(node)
+		shares, profile := e.Membership.RawRowView(node), fit.Profiles[label]
 		for _, c := range profile {
 			shares[c] = 1 / float64(len(profile))
 		}
 	}
 	return e
+}
+
+// communitiesUsed counts the communities that have a member. They come first.
+func (e *Estimate) communitiesUsed() int {
+	used := e.K
+	for mat.Sum(e.Membership.ColView(used-1)) == 0 {
+		used--
+	}
+	return used
 }
 
 // inFineNodes sets Φ̂, p̂ and q̂ from r and the mean weights between pure c-nodes.

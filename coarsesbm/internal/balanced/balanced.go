@@ -8,6 +8,7 @@ package balanced
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/coarsesbm/lab/coarsesbm"
 	"github.com/coarsesbm/lab/coarsesbm/internal/packed"
@@ -32,15 +33,21 @@ type Problem struct {
 
 // Fit is the estimate. Its entries for nodes with no weight mean nothing.
 type Fit struct {
-	Profiles   []coarsesbm.Profile // each node's most probable one
-	Confidence []float64           // and its posterior probability
+	Profiles   []coarsesbm.Profile
+	Labels     []int32   // the index of each node's most probable profile
+	Confidence []float64 // and its posterior probability
 	// Within and Between are the mean weights between pure c-nodes of one
 	// community and of two: r²p and r²q.
 	Within, Between float64
-	Supported       int // how many communities, up to K, stand out from the noise
-	Sweeps          int
-	Converged       bool
+	// Structured is false if noise alone would explain the weights. Every profile
+	// is then as probable as any other.
+	Structured bool
+	Sweeps     int
+	Converged  bool
 }
+
+// decisive is the log Bayes factor that shows structure by itself.
+const decisive = 5
 
 // Recover estimates each node's profile.
 func Recover(p Problem) (*Fit, error) {
@@ -48,30 +55,30 @@ func Recover(p Problem) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := newGraph(p)
-	labels := make([]int32, g.Size)
-	var e embedding
-	if p.K > 1 {
-		if e, err = embed(g, p.K-1); err != nil {
+	g, fit := newGraph(p), &Fit{}
+	var best *chain
+	if p.K == 1 {
+		best = burnIn(g, set, make([]int32, g.Size))
+	} else {
+		e, err := embed(g, p.K-1)
+		if err != nil {
 			return nil, err
 		}
-		orient(g, e.points, set, labels)
-	}
-	c := newChain(g, set, labels)
-	fit := &Fit{Profiles: make([]coarsesbm.Profile, g.Size), Supported: 1 + e.outliers(g, c.law.residual)}
-	if fit.Supported == 1 {
-		fit.Confidence, fit.Converged = make([]float64, g.Size), true
-		for i := range fit.Confidence {
-			fit.Confidence[i] = 1 / float64(len(set.profiles))
+		for labels := range orient(g, e.points, set) {
+			if c := burnIn(g, set, labels); best == nil || c.evidence > best.evidence+decisive {
+				best = c
+			}
 		}
+		fit.Structured = e.standsOut || best.evidence > decisive
+	}
+	if fit.Structured {
+		fit.Confidence = best.average()
 	} else {
-		fit.Converged = c.burnIn()
-		fit.Confidence = c.average()
+		fit.Confidence = slices.Repeat([]float64{1 / float64(len(set.profiles))}, g.Size)
 	}
-	for i, label := range labels {
-		fit.Profiles[i] = set.profiles[label]
-	}
-	fit.Within, fit.Between, fit.Sweeps = c.law.mean[len(set.levels)-1], c.law.mean[0], c.sweeps
+	fit.Profiles, fit.Labels = set.profiles, best.labels
+	fit.Within, fit.Between = best.law.mean[len(set.levels)-1], best.law.mean[0]
+	fit.Sweeps, fit.Converged = best.sweeps, best.arrived
 	return fit, nil
 }
 

@@ -23,6 +23,8 @@ const (
 type chain struct {
 	*state
 	sweeps    int
+	arrived   bool      // the burn-in came to rest
+	evidence  float64   // estimates the log Bayes factor against no communities, from below
 	unfitted  int       // moves since the model was last fitted
 	certainty []float64 // the probability of each node's label when it was last drawn
 	// posterior sums, for the nodes in doubt, the probabilities of their profiles.
@@ -63,18 +65,25 @@ func newChain(g *graph, set *profileSet, labels []int32) *chain {
 	return c
 }
 
-// burnIn sweeps until the later half of the sweeps has gained no more than noise,
-// or next to no node moves. It reports whether that came about.
-func (c *chain) burnIn() bool {
+// burnIn starts a chain at labels. It sweeps until next to no node moves, or the
+// later half of the sweeps has gained no more than noise.
+func burnIn(g *graph, set *profileSet, labels []int32) *chain {
+	c := newChain(g, set, labels)
 	gained := []float64{0} // up to each sweep
-	for c.sweeps < maxBurnIn {
-		p := c.sweep(c.g.groups)
+	for !c.arrived && c.sweeps < maxBurnIn {
+		p := c.sweep(g.groups)
 		gained = append(gained, gained[c.sweeps-1]+p.gain)
-		if 1000*p.moves < len(c.g.nodes) || c.sweeps > 2 && gained[c.sweeps]-gained[c.sweeps/2] < math.Sqrt(p.variance)/2 {
-			return true
+		c.arrived = 1000*p.moves < len(g.nodes) || c.sweeps > 2 && gained[c.sweeps]-gained[c.sweeps/2] < math.Sqrt(p.variance)/2
+	}
+	// ln P(W) = E ln P(W, labels) + the posterior's entropy, which is at least the
+	// sum of each label's entropy given the others.
+	c.evidence = c.law.gain + c.logPrior
+	for _, i := range g.nodes {
+		if c.certainty[i] < settled {
+			c.evidence -= math.Log(c.certainty[i])
 		}
 	}
-	return false
+	return c
 }
 
 // average gives each node its most probable label, and returns those probabilities.

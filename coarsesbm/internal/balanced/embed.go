@@ -11,8 +11,8 @@ import (
 // embedding places each node so that, but for noise, its point is its shares θ,
 // centred, scaled and rotated. That holds because E W = r²(q + (p−q)·ΘΘᵀ).
 type embedding struct {
-	points *vector.Block
-	values []float64 // the eigenvalue behind each coordinate, in absolute value
+	points    *vector.Block
+	standsOut bool // the leading eigenvalue is more than noise would give
 }
 
 // centred is the operator S·P·W·P·S. P subtracts the mean over the nodes, and
@@ -30,22 +30,21 @@ func embed(g *graph, dimensions int) (embedding, error) {
 		a.scale[i], a.present[i] = float32(1/math.Sqrt(1+g.Degree[i]/g.meanDegree())), 1
 	}
 	found, err := eigen.Solve(a.apply, g.Size, dimensions, eigen.Options{
-		End: eigen.Dominant, Tolerance: 0.01, Bulk: g.noiseEdge(g.Squares/g.pairs - g.mean*g.mean), Seed: g.seed, Keys: g.keys,
+		End: eigen.Dominant, Tolerance: 0.01, Bulk: g.noiseEdge(), Seed: g.seed, Keys: g.keys,
 	})
 	if err != nil {
 		return embedding{}, err
 	}
 	sign := math.Copysign(1, found.Values[0]) // that of p − q
 	for c, value := range found.Values {
-		found.Values[c] = max(sign*value, 0)
-		column, length := found.Vectors.Col(c), float32(math.Sqrt(found.Values[c]))
+		column, length := found.Vectors.Col(c), float32(math.Sqrt(max(sign*value, 0)))
 		for i, scale := range a.scale {
 			if scale > 0 {
 				column[i] *= length / scale
 			}
 		}
 	}
-	return embedding{found.Vectors, found.Values}, nil
+	return embedding{found.Vectors, sign*found.Values[0] > g.noiseEdge()*g.lumpiness()}, nil
 }
 
 func (a *centred) apply(dst, x *vector.Block) {
@@ -91,20 +90,22 @@ func dot(a, b []float32) (sum float64) {
 
 func (g *graph) meanDegree() float64 { return g.mean * g.pairs / float64(len(g.nodes)) }
 
-// noiseEdge is where the eigenvalues of the centred operator end if the weights
-// are noise of this variance: Wigner's 2σ√m, halved by S.
-func (g *graph) noiseEdge(variance float64) float64 {
-	return math.Sqrt(max(variance, 0) * g.pairs / float64(len(g.nodes)))
+// noiseEdge is where the eigenvalues of the centred operator would end if the
+// weights were all noise: Wigner's 2σ√m, halved by S, and a margin for the
+// edge's fluctuation, which is of order m^(−⅔).
+func (g *graph) noiseEdge() float64 {
+	m := float64(len(g.nodes))
+	return math.Sqrt(g.rowVariance()) * (1.02 + 1.5*math.Pow(m, -2.0/3))
 }
 
-// outliers counts the eigenvalues that noise of this variance does not explain.
-// The margin covers the edge's fluctuation, of order m^(−⅔), and rounding.
-func (e embedding) outliers(g *graph, variance float64) (count int) {
-	margin := 1.02 + 1.5*math.Pow(float64(len(g.nodes)), -2.0/3)
-	for _, value := range e.values {
-		if value > margin*g.noiseEdge(variance) {
-			count++
-		}
-	}
-	return count
+// lumpiness is how far past that edge noise can reach when a few weights make up
+// most of a row's variance, as in a sparse or a heavy-tailed graph.
+func (g *graph) lumpiness() float64 {
+	jump := max(g.mean, g.Largest-g.mean)
+	return 1 + jump*jump/g.rowVariance()
+}
+
+// rowVariance is σ²m, for the variance σ² of all the weights.
+func (g *graph) rowVariance() float64 {
+	return max(g.Squares-g.pairs*g.mean*g.mean, roundingVariance*g.Squares) / float64(len(g.nodes))
 }

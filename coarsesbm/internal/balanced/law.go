@@ -2,6 +2,10 @@ package balanced
 
 import "math"
 
+// roundingVariance is the least variance, relative to the mean squared weight,
+// that single precision can tell from none.
+const roundingVariance = 1e-7
+
 // edgeLaw is the working likelihood of a weight w at a level with mean μ: a scaled
 // binomial whose ceiling N is the largest weight, tempered by a dispersion φ,
 //
@@ -12,7 +16,7 @@ import "math"
 type edgeLaw struct {
 	mean          []float64 // μ, by level
 	slope, offset []float32 // ln P(w) = slope·w + offset, less its value at the overall mean
-	residual      float64   // the mean of (w − μ)²
+	gain          float64   // in log-likelihood, over one mean for all pairs
 }
 
 // fitLaw fits the law to the total weight and the number of pairs at each level.
@@ -27,14 +31,17 @@ func fitLaw(g *graph, levels, weight, pairs []float64) edgeLaw {
 		squares += mean * (pairs[l]*mean - 2*weight[l])
 		variance += pairs[l] * g.variance(mean)
 	}
-	squares = max(squares, 1e-7*g.Squares) // the rest is rounding
-	law.residual = squares / g.pairs
+	squares = max(squares, roundingVariance*g.Squares)
 	dispersion, overall := squares/variance, g.inside(g.mean)
 	for l, mean := range law.mean {
 		absent := math.Log((g.Largest - mean) / (g.Largest - overall))
-		law.slope[l] = float32((math.Log(mean/overall) - absent) / dispersion)
-		law.offset[l] = float32(g.Largest * absent / dispersion)
+		slope, offset := (math.Log(mean/overall)-absent)/dispersion, g.Largest*absent/dispersion
+		law.slope[l], law.offset[l] = float32(slope), float32(offset)
+		law.gain += (slope*weight[l] + offset*pairs[l]) / 2
 	}
+	// One mean would be given a larger dispersion, as in an F test on n pairs.
+	n := g.pairs / 2
+	law.gain = max(n-2, 0) / 2 * math.Log1p(2*max(law.gain, 0)/n)
 	return law
 }
 

@@ -1,7 +1,10 @@
 package balanced
 
 import (
+	"cmp"
+	"iter"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -17,6 +20,9 @@ const (
 	// agreement is the number of starts that must reach the best frame, when it
 	// is not a plain fit, before the search ends.
 	agreement = 4
+	// Up to maxRivals frames go on to be judged by likelihood, while their nodes
+	// times profiles stay within rivalBudget.
+	maxRivals, rivalBudget = 8, 1 << 16
 )
 
 // frame turns a point y into shares: θ ≈ y·axes + origin.
@@ -40,30 +46,57 @@ type search struct {
 	labels []int32
 }
 
-// orient labels each node with the profile that is nearest in the best frame found.
-// No profile need be present, not even the pure ones.
-func orient(g *graph, points *vector.Block, set *profileSet, labels []int32) {
-	s := newSearch(g, points, set)
-	best, reached := s.refine(s.start(0)), 1
-	for attempt := 1; attempt < maxStarts && !best.plain && reached < agreement; attempt++ {
-		const same = 0.005
-		switch f := s.refine(s.start(attempt)); {
-		case f.unexplained < (1-same)*best.unexplained:
-			best, reached = f, 1
-		case f.unexplained < (1+same)*best.unexplained:
-			reached++
+// orient yields labellings to start from, the most promising first: each node gets
+// its nearest profile in one of the best frames. No profile need be present in
+// the graph, not even the pure ones.
+func orient(g *graph, points *vector.Block, set *profileSet) iter.Seq[[]int32] {
+	return func(yield func([]int32) bool) {
+		s := newSearch(g, points, set)
+		for _, f := range s.bestFrames() {
+			if !yield(s.labelAll(points, f)) {
+				return
+			}
 		}
 	}
-	for c, offset := range s.centre {
-		floats.AddScaled(best.origin, -offset, best.axes.RawRowView(c))
+}
+
+// bestFrames refines one start after another, until one is a plain fit or enough
+// of them have reached the best. It returns that and its close rivals.
+func (s *search) bestFrames() []frame {
+	const same, near = 0.005, 0.5 // relative differences in unexplained variance
+	var frames []frame
+	for attempt := range maxStarts {
+		f := s.refine(s.start(attempt))
+		if f.plain {
+			return []frame{f}
+		}
+		frames = append(frames, f)
+		slices.SortStableFunc(frames, func(a, b frame) int { return cmp.Compare(a.unexplained, b.unexplained) })
+		if len(frames) >= agreement && frames[agreement-1].unexplained <= (1+same)*frames[0].unexplained {
+			break
+		}
 	}
-	shares := s.shares
+	distinct := frames[:1]
+	for _, f := range frames[1:] {
+		if f.unexplained > (1+same)*distinct[len(distinct)-1].unexplained && f.unexplained < (1+near)*frames[0].unexplained {
+			distinct = append(distinct, f)
+		}
+	}
+	return distinct[:min(len(distinct), maxRivals, 1+rivalBudget/(s.g.Size*len(s.set.profiles)))]
+}
+
+func (s *search) labelAll(points *vector.Block, f frame) []int32 {
+	for c, offset := range s.centre {
+		floats.AddScaled(f.origin, -offset, f.axes.RawRowView(c))
+	}
+	shares, labels := s.shares, make([]int32, points.Rows)
 	if shares.Rows != points.Rows {
-		shares = vector.NewBlock(points.Rows, set.k)
+		shares = vector.NewBlock(points.Rows, s.set.k)
 	}
 	clear(shares.Data)
-	shares.AddProduct(1, points, best.axes)
-	parallel.Blocks(points.Rows, sampleSize, func(lo, hi int) { set.snap(shares, best.origin, labels, lo, hi) })
+	shares.AddProduct(1, points, f.axes)
+	parallel.Blocks(points.Rows, sampleSize, func(lo, hi int) { s.set.snap(shares, f.origin, labels, lo, hi) })
+	return labels
 }
 
 func newSearch(g *graph, points *vector.Block, set *profileSet) *search {

@@ -6,7 +6,9 @@ import "math"
 // Its mean is even among the profiles of one size. Its strength maximises the
 // Dirichlet-multinomial likelihood: great when the counts are as even as chance
 // makes them, and slight when some profiles are absent.
-func (s *profileSet) pseudoCounts(counts []float64) []float64 {
+//
+// It also returns that likelihood: the log-probability of labels with these counts.
+func (s *profileSet) pseudoCounts(counts []float64) ([]float64, float64) {
 	mean, nodes := make([]float64, s.nu+1), 0.0 // of one profile's count, by its size
 	for a, count := range counts {
 		size := len(s.profiles[a])
@@ -33,7 +35,7 @@ func (s *profileSet) pseudoCounts(counts []float64) []float64 {
 	for a := range pseudo {
 		pseudo[a] = strength * mean[len(s.profiles[a])]
 	}
-	return pseudo
+	return pseudo, best
 }
 
 // logRising is ln(x(x+1)…(x+n−1)).

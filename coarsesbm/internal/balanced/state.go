@@ -21,8 +21,9 @@ type state struct {
 	counts  []float64    // of nodes, by profile
 	weight  []float64    // the total between nodes, by level
 
-	law    edgeLaw
-	pseudo []float64 // the prior's counts
+	law      edgeLaw
+	pseudo   []float64 // the prior's counts
+	logPrior float64   // of the labels
 
 	// Scores over the profiles are padded to width. Row b of slopes and of offsets
 	// holds the law's coefficients between each profile and profile b.
@@ -91,7 +92,7 @@ func (s *state) addByLevel(totals []float64, factor float64, label int32, r *row
 // refit fits the edge law and the prior to the labels.
 func (s *state) refit() {
 	s.law = fitLaw(s.g, s.set.levels, s.weight, s.pairsByLevel())
-	s.pseudo = s.set.pseudoCounts(s.counts)
+	s.pseudo, s.logPrior = s.set.pseudoCounts(s.counts)
 	for a := range s.counts {
 		slopes, offsets := s.slopes[a*s.width:], s.offsets[a*s.width:]
 		var base float64
