@@ -25,7 +25,7 @@ type Problem struct {
 	// Weights is symmetric, finite and not negative. At least K nodes have weight;
 	// the others take no part.
 	Weights *packed.Matrix
-	Missing *packed.Matrix // sparse, with 1 at each pair that was not observed; nil if none
+	Missing *packed.Matrix // 1 at each pair that was not observed; nil if none
 	Keys    []uint64       // the source of each node's randomness
 	K, Nu   int
 	Seed    uint64

@@ -2,6 +2,7 @@ package balanced
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -52,7 +53,7 @@ func newState(g *graph, set *profileSet, labels []int32) *state {
 		base: make([]float32, width), leaveOut: make([]float32, count),
 	}
 	if g.missing != nil {
-		s.missing = g.missing.Tally(labels, count)
+		s.missing = g.missing.Tally(slices.Clone(labels), count)
 	}
 	for _, i := range g.nodes {
 		s.counts[labels[i]]++
@@ -142,8 +143,8 @@ func (s *state) score(scores []float32, i int32, r *row) {
 	vector.AddScaled(scores, -1, s.offsetsFrom(own))
 	if s.missing != nil {
 		r.read(s.missing, i)
-		for _, class := range r.classes {
-			vector.AddScaled(scores, -1, s.offsetsFrom(class))
+		for at, class := range r.classes {
+			vector.AddScaled(scores, -r.weights[at], s.offsetsFrom(class))
 		}
 	}
 	r.read(s.tally, i)
@@ -157,6 +158,9 @@ func (s *state) move(i, to int32, r *row) {
 	s.addByLevel(s.weight, -2, from, r)
 	s.addByLevel(s.weight, 2, to, r)
 	s.tally.Move(int(i), to)
+	if s.missing != nil {
+		s.missing.Move(int(i), to)
+	}
 
 	s.base[from] += s.leaveOut[from]
 	s.counts[from]--

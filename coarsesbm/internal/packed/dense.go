@@ -84,16 +84,13 @@ func (d *dense[T]) neighbourHash(i int, keys []uint64) (hash uint64) {
 	return hash
 }
 
-// denseTally keeps a column of totals for each class. As W is symmetric, that is
-// the sum of the class's rows.
-type denseTally[T vector.Element] struct {
-	w      *dense[T]
-	labels []int32
-	totals *vector.Block
+func (d *dense[T]) addRow(dst []float32, scale float32, i int) {
+	vector.AddScaled(dst, scale, d.row(i))
 }
 
+// Tally adds up the rows of each class, which are its columns too.
 func (d *dense[T]) Tally(labels []int32, classes int) Tally {
-	t := &denseTally[T]{d, labels, vector.NewBlock(d.size, classes)}
+	t := newTable(d, labels, classes)
 	const strip = 1536 // columns, a multiple of Lanes
 	parallel.Blocks(d.stride, strip, func(lo, hi int) {
 		for i, class := range labels {
@@ -101,19 +98,4 @@ func (d *dense[T]) Tally(labels []int32, classes int) Tally {
 		}
 	})
 	return t
-}
-
-func (t *denseTally[T]) Row(i int, classes []int32, weights []float32) ([]int32, []float32) {
-	for class := range t.totals.Cols {
-		if total := t.totals.Data[class*t.totals.Stride+i]; total != 0 {
-			classes, weights = append(classes, int32(class)), append(weights, total)
-		}
-	}
-	return classes, weights
-}
-
-func (t *denseTally[T]) Move(i int, class int32) {
-	vector.AddScaled(t.totals.Padded(int(t.labels[i])), -1, t.w.row(i))
-	vector.AddScaled(t.totals.Padded(int(class)), 1, t.w.row(i))
-	t.labels[i] = class
 }

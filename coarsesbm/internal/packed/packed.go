@@ -33,17 +33,10 @@ type storage interface {
 	Mul(dst, x *vector.Block)
 	// Tally groups the columns by their labels, which lie in [0, classes).
 	Tally(labels []int32, classes int) Tally
+	// addRow adds scale times row i to a padded column.
+	addRow(dst []float32, scale float32, i int)
 	// neighbourHash sums a hash of each weight in row i and of its column's key.
 	neighbourHash(i int, keys []uint64) uint64
-}
-
-// Tally keeps the weight from each row to each class of columns.
-type Tally interface {
-	// Row appends the classes that row i has weight to, and those weights.
-	// A class may come more than once.
-	Row(i int, classes []int32, weights []float32) ([]int32, []float32)
-	// Move relabels column i, in the slice that the tally was made from too.
-	Move(i int, class int32)
 }
 
 // Pack reads a square matrix of at least one row in one pass, ignoring its

@@ -84,20 +84,27 @@ func (s *compressed) neighbourHash(i int, keys []uint64) (hash uint64) {
 	return hash
 }
 
-// sparseTally looks the labels up when asked, and so takes no memory.
-type sparseTally struct {
-	w      *compressed
-	labels []int32
-}
-
-func (s *compressed) Tally(labels []int32, _ int) Tally { return sparseTally{s, labels} }
-
-func (t sparseTally) Row(i int, classes []int32, weights []float32) ([]int32, []float32) {
-	index, values := t.w.row(i)
-	for _, j := range index {
-		classes = append(classes, t.labels[j])
+func (s *compressed) addRow(dst []float32, scale float32, i int) {
+	index, values := s.row(i)
+	for at, j := range index {
+		dst[j] += scale * values[at]
 	}
-	return classes, append(weights, values...)
 }
 
-func (t sparseTally) Move(i int, class int32) { t.labels[i] = class }
+// Tally keeps a table only if that is smaller than the matrix.
+func (s *compressed) Tally(labels []int32, classes int) Tally {
+	if classes*len(labels) > len(s.values) {
+		return lookup{s, labels}
+	}
+	t := newTable(s, labels, classes)
+	parallel.Blocks(len(labels), sparseTaskRows, func(lo, hi int) {
+		totals, stride := t.totals.Data, t.totals.Stride
+		for i := lo; i < hi; i++ {
+			index, values := s.row(i)
+			for at, j := range index {
+				totals[int(labels[j])*stride+i] += values[at]
+			}
+		}
+	})
+	return t
+}
