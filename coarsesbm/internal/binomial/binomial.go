@@ -68,7 +68,7 @@ func (c coins) cumulant(lambda float64) (whole int, rest float64) {
 func (c coins) tiltedMasses(lambda float64, buffer []float64) (first int, masses []float64, total float64) {
 	odds, inverse, n := math.Exp(c.logOdds+lambda), math.Exp(-c.logOdds-lambda), float64(c.n)
 	mode := min(math.Floor((n+1)/(1+inverse)), n)
-	masses = slices.Grow(buffer[:0], int(19*math.Sqrt(n/(odds+2+inverse)))) // ±9.5σ
+	masses = buffer[:0]
 	for k, mass := mode, 1.0; k > 0 && mass > negligible; k-- {
 		mass *= k * inverse / (n - k + 1)
 		masses, total = append(masses, mass), total+mass

@@ -3,6 +3,7 @@ package binomial
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/logspace"
 )
@@ -118,16 +119,21 @@ func (s pair) tilt(mean float64) float64 {
 	return math.Log((root-linear)/(2*(n1+n2-mean))) - s.low.logOdds
 }
 
+// windows keeps the tables of tilted masses between calls.
+var windows = sync.Pool{New: func() any { return new([2][]float64) }}
+
 // logUntilted is ln[E e^(λ(X−t)) · Σ_{j≥0} decay^j·P_λ(X = t+j)], with P_λ the
 // tilted law. For any λ that is ln P(X ≥ t) if decay = e^−λ, and ln P(X = t) if
 // decay = 0. When P_λ is centred on t, few terms matter and none underflows.
 func (s pair) logUntilted(t int, lambda, decay float64) float64 {
-	var buffer1, buffer2 [512]float64
-	first1, masses1, total1 := s.high.tiltedMasses(lambda, buffer1[:])
-	first2, masses2, total2 := s.low.tiltedMasses(lambda, buffer2[:])
+	space := windows.Get().(*[2][]float64)
+	defer windows.Put(space)
+	first1, masses1, total1 := s.high.tiltedMasses(lambda, space[0])
+	first2, masses2, total2 := s.low.tiltedMasses(lambda, space[1])
+	space[0], space[1] = masses1, masses2
 	var sum, above float64 // above = Σ_{k≥j} decay^(k−j)·masses2[k]
 	offset := t - first1 - first2
-	for j := len(masses2) - 1; offset-j < len(masses1); j-- {
+	for j := len(masses2) - 1; offset-j < len(masses1) && (j >= 0 || above > negligible); j-- {
 		above *= decay
 		if j >= 0 {
 			above += masses2[j]
