@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -104,18 +103,26 @@ func CheckEstimatePath(path string) error {
 	return nil
 }
 
+// CheckMembershipPath reports, before any work is done, whether [WriteMembership] knows path's format.
+func CheckMembershipPath(path string) error {
+	if format, _ := extension(path); !isOneOf(format, "csv tsv") {
+		return fmt.Errorf("cannot write %s: a membership table is text; use .csv or .tsv", path)
+	}
+	return nil
+}
+
 // WriteMembership saves one row of shares for each node under the header
 // node,c1,…,cK, as .csv or .tsv. Nil names mean "0", "1", ….
 func WriteMembership(path string, names []string, shares mat.Matrix) error {
+	if err := CheckMembershipPath(path); err != nil {
+		return err
+	}
 	n, _ := shares.Dims()
 	format, _ := extension(path)
 	return save(path, func(out io.Writer) error {
 		names, err := namesFor(names, n)
 		if err != nil {
 			return err
-		}
-		if !isOneOf(format, "csv tsv") {
-			return errors.New("a membership table is text; use .csv or .tsv")
 		}
 		return writeNodeTable(out, names, &nodeColumns{columns: shareColumns(shares, ""), placed: func(int) bool { return true }}, separatorFor(format))
 	})

@@ -9,7 +9,6 @@
 package score
 
 import (
-	"errors"
 	"fmt"
 	"math"
 
@@ -116,12 +115,19 @@ func compare(truth, estimate mat.Matrix) (comparison, error) {
 	return comparison{trueShares, foundShares}, nil
 }
 
-func shares(side string, membership mat.Matrix) (*sparse.CSR, error) {
+func checkShape(side string, membership mat.Matrix) error {
 	if dense, isDense := membership.(*mat.Dense); membership == nil || isDense && dense == nil {
-		return nil, errors.New("coarsesbm: the " + side + " is nil; give a row for each node and a column for each community")
+		return fmt.Errorf("coarsesbm: the %s is nil; give a row for each node and a column for each community", side)
 	}
 	if rows, cols := membership.Dims(); rows == 0 || cols == 0 || cols > MaxCommunities {
-		return nil, fmt.Errorf("coarsesbm: the %s has %d nodes and %d communities; give at least one of each, and at most %d communities", side, rows, cols, MaxCommunities)
+		return fmt.Errorf("coarsesbm: the %s has %d nodes and %d communities; give at least one of each, and at most %d communities", side, rows, cols, MaxCommunities)
+	}
+	return nil
+}
+
+func shares(side string, membership mat.Matrix) (*sparse.CSR, error) {
+	if err := checkShape(side, membership); err != nil {
+		return nil, err
 	}
 	given := sparse.From(membership)
 	scaled := *given

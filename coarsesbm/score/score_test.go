@@ -110,6 +110,15 @@ func TestOneNodeLeavesASingleCommunity(t *testing.T) {
 	}
 }
 
+// Truth {0–4}, {4–7}, {7, 8, 9, 0}; found {0–3}, {3–9}.
+func TestOverlappingExample(t *testing.T) {
+	got := all(t, cover{5, 1, 1, 1, 3, 2, 2, 6, 4, 4}.matrix(3), cover{1, 1, 1, 3, 2, 2, 2, 2, 2, 2}.matrix(2))
+	const cdlibONMI = 0.30394580352318207 // overlapping_normalized_mutual_information_MGH, version 0.4.0
+	if nf1 := (8.0/9 + 8.0/11) / 2 * 2 / 3; !near(got.ONMI, cdlibONMI) || !near(got.NF1, nf1) {
+		t.Errorf("got %+v, want ONMI %g and nF1 %g", got, cdlibONMI, nf1)
+	}
+}
+
 func TestSetIsTheNearestBalancedProfile(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		shares := rapid.SliceOfN(rapid.Float64Range(0.001, 1), 1, 6).Draw(t, "shares")
@@ -133,6 +142,11 @@ func TestSetIsTheNearestBalancedProfile(t *testing.T) {
 
 func TestBadInputIsRefused(t *testing.T) {
 	good := mat.NewDense(2, 1, []float64{1, 1})
+	for want, names := range map[string][]string{`two nodes named "a"`: {"a", "a"}, "1 names for 2": {"a"}} {
+		if _, err := Join(Named{[]string{"a", "b"}, good}, Named{names, good}, false); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
 	for want, bad := range map[string]mat.Matrix{
 		"is nil":                 nil,
 		"estimate is nil":        (*mat.Dense)(nil),

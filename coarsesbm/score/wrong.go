@@ -19,10 +19,10 @@ const (
 func (t *crossTable) wrong() float64 {
 	k := max(t.trueK, t.foundK)
 	credit := mat.NewDense(k, k, nil)
-	var hopeful []cell
+	var hopeful []*cell
 	unplaced := 0
-	for _, c := range t.cells {
-		switch {
+	for at := range t.cells {
+		switch c := &t.cells[at]; {
 		case len(c.truth)+len(c.found) == 0:
 			unplaced = c.nodes
 		case len(c.truth) == len(c.found):
@@ -30,7 +30,7 @@ func (t *crossTable) wrong() float64 {
 			c.addToPairs(credit, float64(c.nodes)/float64(len(c.truth)))
 		}
 	}
-	search := relabelling{first: assign.Maximise(credit), taken: make([]bool, k), steps: searchSteps}
+	search := relabelling{first: assign.Maximise(credit), taken: make([]bool, k), kept: make([][]*cell, k), steps: searchSteps}
 	ceiling := 0.0
 	for community, label := range search.first {
 		ceiling += credit.At(community, label)
@@ -50,14 +50,14 @@ func (t *crossTable) wrong() float64 {
 type relabelling struct {
 	first []int // the label to try first for each
 	taken []bool
-	best  int // most nodes right so far
-	steps int // left
+	kept  [][]*cell // scratch for each community
+	best  int       // most nodes right so far
+	steps int       // left
 }
 
 // extend tries each label for a community. The cells can still come out right.
-func (s *relabelling) extend(community int, cells []cell) {
+func (s *relabelling) extend(community int, cells []*cell) {
 	k := len(s.first)
-	var kept []cell
 	for offset := range k {
 		label := (s.first[community] + offset) % k
 		if s.taken[label] {
@@ -66,14 +66,13 @@ func (s *relabelling) extend(community int, cells []cell) {
 		if s.steps -= len(cells) + k; s.steps < 0 && k > alwaysSearched {
 			return
 		}
-		nodes := 0
-		kept = kept[:0]
+		nodes, kept := 0, s.kept[community][:0]
 		for _, c := range cells {
 			if slices.Contains(c.truth, int32(community)) == slices.Contains(c.found, int32(label)) {
 				kept, nodes = append(kept, c), nodes+c.nodes
 			}
 		}
-		switch {
+		switch s.kept[community] = kept; {
 		case nodes <= s.best:
 		case community == k-1:
 			s.best = nodes

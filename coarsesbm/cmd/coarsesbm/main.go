@@ -34,7 +34,7 @@ type commands struct {
 	JSON    bool             `help:"Print the result as one JSON object."`
 	Version kong.VersionFlag `help:"Print the version."`
 
-	// sample
+	Sample sampleCommand `cmd:"" help:"Draw a coarse graph with known communities."`
 
 	Coarsen coarsenCommand `cmd:"" help:"Add up a fine graph's weights between groups of nodes."`
 	Info    infoCommand    `cmd:"" help:"Say what a graph file holds."`
@@ -44,7 +44,7 @@ type commands struct {
 	Bound boundCommand `cmd:"" help:"Bound the chance that recovery fails."`
 	Plan  planCommand  `cmd:"" help:"Find the m and r that a target failure probability needs."`
 
-	// score
+	Score scoreCommand `cmd:"" help:"Compare the communities found with the true ones."`
 
 	Sweep sweepCommand `cmd:"" help:"Measure how well methods recover, over a grid of parameters."`
 	Merge mergeCommand `cmd:"" help:"Gather a sweep's results into one table."`

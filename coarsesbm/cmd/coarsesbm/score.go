@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/coarsesbm/lab/coarsesbm/graphio"
+	"github.com/coarsesbm/lab/coarsesbm/score"
+)
+
+type scoreCommand struct {
+	Truth    string `arg:"" help:"The true communities: a table with the header node,c1,…,cK or node,community."`
+	Estimate string `arg:"" help:"The communities found, in either form."`
+	Common   bool   `help:"Score only the nodes that both tables list."`
+}
+
+func (scoreCommand) Help() string {
+	return `Rows are joined by node name. The tables may number their communities differently, and have different numbers of them.
+A node that the estimate leaves out or does not place counts as wrong.
+
+Examples:
+
+  coarsesbm score truth.csv found.csv
+  coarsesbm score departments.csv found.csv --common --json`
+}
+
+type scoreResult struct {
+	Nodes int `json:"nodes"`
+	score.Scores
+}
+
+func (cmd scoreCommand) Run(c *console) error {
+	var sides [2]score.Named
+	for side, path := range []string{cmd.Truth, cmd.Estimate} {
+		table, err := graphio.ReadMembership(path)
+		if err != nil {
+			return err
+		}
+		for _, note := range table.Notes {
+			c.note(path + ": " + note)
+		}
+		sides[side] = score.Named{Names: table.Names, Shares: table.Shares}
+	}
+	joined, err := score.Join(sides[0], sides[1], cmd.Common)
+	if err != nil {
+		return err
+	}
+	c.note(joined.Notes...)
+	scores, err := score.All(joined.Truth, joined.Estimate)
+	if err != nil {
+		return err
+	}
+	result := scoreResult{len(joined.Names), scores}
+	return report(c, result, func(w *strings.Builder) {
+		fmt.Fprintf(w, "nodes\t%d\nexact recovery\t%s\n", result.Nodes, map[bool]string{true: "yes", false: "no"}[scores.Exact])
+		fmt.Fprintf(w, "wrong\t%.6g\t(0 is best)\ntotal variation\t%.6g\t(0 is best)\n", scores.Wrong, scores.TotalVariation)
+		fmt.Fprintf(w, "nF1\t%.6g\t(1 is best)\noverlapping NMI\t%.6g\t(1 is best)\nomega\t%.6g\t(1 is best)\n", scores.NF1, scores.ONMI, scores.Omega)
+	})
+}

@@ -1,0 +1,106 @@
+package score
+
+import (
+	"fmt"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+)
+
+// Named is a membership matrix with a distinct name for each row.
+type Named struct {
+	Names  []string
+	Shares mat.Matrix
+}
+
+// Joined holds both sides with the same nodes in the same order, ready to score.
+type Joined struct {
+	Names           []string
+	Truth, Estimate mat.Matrix
+	// Notes say in plain sentences which nodes only one side has.
+	Notes []string
+}
+
+// Join matches rows by name. A node that only the estimate lists is left out, as
+// its truth is unknown. A node that only the truth lists is not placed by the
+// estimate, and so is wrong, unless onlyCommon leaves it out too.
+func Join(truth, estimate Named, onlyCommon bool) (*Joined, error) {
+	trueRow, err := truth.index("truth")
+	if err != nil {
+		return nil, err
+	}
+	foundRow, err := estimate.index("estimate")
+	if err != nil {
+		return nil, err
+	}
+	absent, unknown := missingFrom(foundRow, truth.Names), missingFrom(trueRow, estimate.Names)
+	if len(absent) == len(truth.Names) {
+		return nil, fmt.Errorf("coarsesbm: the truth and the estimate have no node in common, one starting with %q and the other with %q; give both the same names", truth.Names[0], estimate.Names[0])
+	}
+	if len(absent) > 0 && len(unknown) > 0 && !onlyCommon {
+		return nil, fmt.Errorf("coarsesbm: the truth has nodes that the estimate lacks (%s) and the reverse (%s); give both the same names, or score only the nodes in common with --common", some(absent), some(unknown))
+	}
+	j := &Joined{}
+	for _, name := range truth.Names {
+		if _, listed := foundRow[name]; listed || !onlyCommon {
+			j.Names = append(j.Names, name)
+		}
+	}
+	j.Truth, j.Estimate = rowsNamed(truth.Shares, trueRow, j.Names), rowsNamed(estimate.Shares, foundRow, j.Names)
+	switch {
+	case len(absent) > 0 && onlyCommon:
+		j.Notes = append(j.Notes, fmt.Sprintf("Nodes that the estimate lacks are left out: %s.", some(absent)))
+	case len(absent) > 0:
+		j.Notes = append(j.Notes, fmt.Sprintf("Nodes that the estimate lacks count as not placed: %s.", some(absent)))
+	}
+	if len(unknown) > 0 {
+		j.Notes = append(j.Notes, fmt.Sprintf("Nodes that the truth lacks are left out: %s.", some(unknown)))
+	}
+	return j, nil
+}
+
+func (n Named) index(side string) (map[string]int, error) {
+	if err := checkShape(side, n.Shares); err != nil {
+		return nil, err
+	}
+	if rows, _ := n.Shares.Dims(); rows != len(n.Names) {
+		return nil, fmt.Errorf("coarsesbm: the %s has %d names for %d nodes; give one for each row", side, len(n.Names), rows)
+	}
+	row := make(map[string]int, len(n.Names))
+	for i, name := range n.Names {
+		if row[name] = i; len(row) <= i {
+			return nil, fmt.Errorf("coarsesbm: the %s has two nodes named %q; give each its own name", side, name)
+		}
+	}
+	return row, nil
+}
+
+func missingFrom(row map[string]int, names []string) (missing []string) {
+	for _, name := range names {
+		if _, listed := row[name]; !listed {
+			missing = append(missing, name)
+		}
+	}
+	return missing
+}
+
+func some(names []string) string {
+	if len(names) == 1 {
+		return fmt.Sprintf("%q", names[0])
+	}
+	return fmt.Sprintf("%q and %d more", names[0], len(names)-1)
+}
+
+func rowsNamed(shares mat.Matrix, row map[string]int, names []string) *sparse.CSR {
+	all := sparse.From(shares)
+	picked := &sparse.CSR{Rows: len(names), Cols: all.Cols, Start: make([]int, len(names)+1)}
+	for i, name := range names {
+		if from, listed := row[name]; listed {
+			communities, values := all.Row(from)
+			picked.Index, picked.Value = append(picked.Index, communities...), append(picked.Value, values...)
+		}
+		picked.Start[i+1] = picked.NNZ()
+	}
+	return picked
+}
