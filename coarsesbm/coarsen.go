@@ -51,19 +51,25 @@ func checkSquare(w mat.Matrix) error {
 
 func fitsDense(m, fineWeights int) bool { return m*m <= max(1<<20, 2*fineWeights) }
 
-// sumRows builds each c-node's row from those of its fine nodes. The last of
-// the m+1 sums collects the weight to unmeasured nodes.
-func sumRows(b Measurement, add func(u int, sums []float64)) *mat.Dense {
+// spare sums, after the m of a row, collect the weight to unmeasured nodes. With
+// only one, each addition to it would wait for the one before.
+const spare = 64
+
+// sumRows builds each c-node's row from those of its fine nodes.
+func sumRows[Weight int | float64](b Measurement, add func(u int, sums []Weight)) *mat.Dense {
 	m := len(b)
 	coarse := mat.NewDense(m, m, nil)
 	parallel.Blocks(m, 1+m/64, func(lo, hi int) {
-		sums := make([]float64, m+1)
+		sums := make([]Weight, m+spare)
 		for i := lo; i < hi; i++ {
 			clear(sums)
 			for _, u := range b[i] {
 				add(u, sums)
 			}
-			coarse.SetRow(i, sums[:m])
+			row := coarse.RawRowView(i)
+			for j := range row {
+				row[j] = float64(sums[j])
+			}
 		}
 	})
 	return coarse
@@ -73,9 +79,11 @@ func sumRows(b Measurement, add func(u int, sums []float64)) *mat.Dense {
 func (g *FineGraph) coarsen(b Measurement, cNode []int32) *mat.Dense {
 	byRank := make([]int32, len(cNode))
 	for u, i := range cNode {
-		byRank[g.rank[u]] = i
+		if byRank[g.rank[u]] = i; int(i) == len(b) {
+			byRank[g.rank[u]] += int32(u % spare)
+		}
 	}
-	coarse := sumRows(b, func(u int, sums []float64) {
+	coarse := sumRows(b, func(u int, sums []int) {
 		for _, v := range g.later[g.rank[u]] {
 			sums[byRank[v]]++
 		}

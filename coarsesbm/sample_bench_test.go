@@ -29,7 +29,7 @@ func BenchmarkCoarsen(b *testing.B) {
 func BenchmarkSample(b *testing.B) {
 	p, q := paperSSBM.P, paperSSBM.Q
 	for name, model := range map[string]coarsesbm.Model{
-		"paper":       {M: 400, R: 50, K: 5, Nu: 2, P: p, Q: q},
+		"m=400":       {M: 400, R: 50, K: 5, Nu: 2, P: p, Q: q},
 		"m=50":        {M: 50, R: 50, K: 5, Nu: 2, P: p, Q: q},
 		"r=2":         {M: 400, R: 2, K: 5, Nu: 2, P: p, Q: q},
 		"m=3000":      {M: 3000, R: 50, K: 5, Nu: 2, P: p, Q: q},

@@ -2,20 +2,21 @@ package coarsesbm
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/draw"
+	"github.com/coarsesbm/lab/coarsesbm/internal/hugepage"
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 )
 
 // dense draws every pair, a strip of rows at a time.
 func (s weightSampler) dense() *mat.Dense {
-	const strip = 16
-	m, tables := s.phi.Rows, s.tabulate()
+	m := s.phi.Rows
+	strip := min(16+m/16, 128) // wide ones mirror faster, and narrow ones share out evenly
+	class, tables := s.tabulate()
 	within, between := draw.NewBinomial(s.p), draw.NewBinomial(s.q)
-	w := make([]float64, m*m)
+	w := hugepage.Make[float64](m * m)
 	parallel.Blocks(m, strip, func(lo, hi int) {
 		src := draw.Stream(s.seed, forWeights, lo)
 		drawPair := func(i, j int) float64 {
@@ -26,79 +27,72 @@ func (s weightSampler) dense() *mat.Dense {
 			row := w[i*m : (i+1)*m]
 			row[i] = 2 * drawPair(i, i)
 			if tables != nil {
-				tables.drawRow(i, row, src)
+				draw.Fill(row[i+1:], tables[class[i]], class[i+1:], src.Uint64())
 				continue
 			}
 			for j := i + 1; j < m; j++ {
 				row[j] = drawPair(i, j)
 			}
 		}
-		for j := lo + 1; j < m; j++ {
-			for i := lo; i < min(hi, j); i++ {
-				w[j*m+i] = w[i*m+j]
-			}
-		}
+		mirror(w, m, lo, hi)
 	})
 	return mat.NewDense(m, m, w)
 }
 
-// lawTables has an alias table for each distinct law of a c-edge.
-type lawTables struct {
-	class  []int32   // of each c-node: those with equal profiles share one
-	lawOf  [][]uint8 // for two classes, an index into tables
-	tables []draw.Alias
-}
-
-// tabulate returns nil if the laws are too many, or too wide, to repay their tables.
-func (s weightSampler) tabulate() *lawTables {
-	class, examples := s.phi.classes()
-	t := &lawTables{class: class}
-	var laws []EdgeLaw
-	index := map[[2]int]uint8{}
-	budget := 50 * float64(len(class)) * float64(len(class)) // steps that drawing without tables would take
-	for _, i := range examples {
-		lawOf := make([]uint8, len(examples))
-		for b, j := range examples {
-			law := s.phi.pairLaw(i, j, s.p, s.q)
-			at, known := index[[2]int{law.Within, law.Between}]
-			if !known {
-				if budget -= law.tableCost(); budget < 0 || len(laws) > math.MaxUint8 {
-					return nil
-				}
-				at, laws = uint8(len(laws)), append(laws, law)
-				index[[2]int{law.Within, law.Between}] = at
-			}
-			lawOf[b] = at
+// mirror copies rows lo to hi−1 of an m×m matrix from above the diagonal to below it.
+func mirror(w []float64, m, lo, hi int) {
+	for j := lo + 1; j < m; j++ {
+		below, above := w[j*m+lo:j*m+min(hi, j)], lo*m+j
+		for i := range below {
+			below[i] = w[above]
+			above += m
 		}
-		t.lawOf = append(t.lawOf, lawOf)
 	}
-	for _, law := range laws {
-		t.tables = append(t.tables, law.table())
-	}
-	return t
 }
 
-// drawRow fills row i to the right of the diagonal.
-func (t *lawTables) drawRow(i int, row []float64, src *rand.PCG) {
-	lawOf, tables := t.lawOf[t.class[i]], t.tables
-	row = row[i+1:]
-	for j, class := range t.class[i+1:] {
-		row[j] = float64(tables[lawOf[class]].Draw(src.Uint64()))
+// tabulate sorts the c-nodes into classes of equal profile, and finds the table
+// for each pair of classes. There are no tables if the laws are too many, or too
+// wide, to repay them.
+func (s weightSampler) tabulate() (class []int32, tables [][]*draw.Table) {
+	class, examples := s.phi.classes()
+	known := map[[2]int]*draw.Table{}
+	budget := 20 * float64(len(class)) * float64(len(class)) // steps that drawing without tables would take
+	for a, i := range examples {
+		row := make([]*draw.Table, len(examples))
+		for b, j := range examples {
+			if b < a {
+				row[b] = tables[b][a]
+				continue
+			}
+			law := s.phi.pairLaw(i, j, s.p, s.q)
+			if row[b] = known[[2]int{law.Within, law.Between}]; row[b] == nil {
+				if budget -= law.tableCost(); budget < 0 || len(known) == maxTables {
+					return nil, nil
+				}
+				row[b] = law.table()
+				known[[2]int{law.Within, law.Between}] = row[b]
+			}
+		}
+		tables = append(tables, row)
 	}
+	return class, tables
 }
+
+// maxTables keeps the tables within the processor's cache.
+const maxTables = 128
 
 // tableCost is about the number of steps that [EdgeLaw.table] takes.
 func (l EdgeLaw) tableCost() float64 {
 	first, last := l.bulk()
-	return 50 * float64(last-first+1)
+	return draw.Cells + 50*float64(last-first+1)
 }
 
 // table holds the law's bulk.
-func (l EdgeLaw) table() draw.Alias {
+func (l EdgeLaw) table() *draw.Table {
 	first, last := l.bulk()
 	masses := l.exact().LogMasses(first, last)
 	for i, logMass := range masses {
 		masses[i] = math.Exp(logMass)
 	}
-	return draw.NewAlias(first, masses)
+	return draw.NewTable(first, masses)
 }

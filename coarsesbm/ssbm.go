@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/draw"
+	"github.com/coarsesbm/lab/coarsesbm/internal/hugepage"
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 )
 
@@ -54,23 +55,41 @@ func (s SSBM) Sample(seed uint64) (*FineGraph, error) {
 		return nil, fmt.Errorf("coarsesbm: n=%d fine nodes with about %.2g edges are past the limits of %d nodes and %d edges; draw the coarse graph directly, with Model.Sample", s.N, s.ExpectedEdges(), MaxFineNodes, MaxFineEdges)
 	}
 	g, end := s.sampleCommunities(seed)
-	within, between := draw.NewGaps(s.P), draw.NewGaps(s.Q)
-	parallel.Blocks(s.N, 256, func(lo, hi int) {
-		expected := 0.0
-		for u := lo; u < hi; u++ {
-			last := end[g.Community[g.node[u]]]
-			expected += float64(last-u-1)*s.P + float64(s.N-last)*s.Q
-		}
-		rng := rand.New(draw.Stream(seed, forFineEdges, lo))
-		ranks := make([]int32, 0, int(expected+6*math.Sqrt(expected)))
+	within, between := draw.NewTrials(s.P), draw.NewTrials(s.Q)
+	space := s.reserve(end)
+	parallel.Blocks(s.N, fineBlock, func(lo, hi int) {
+		rng, ranks := rand.New(draw.Stream(seed, forFineEdges, lo)), space[lo/fineBlock]
 		for u := lo; u < hi; u++ {
 			first, last := len(ranks), end[g.Community[g.node[u]]]
-			ranks = appendSuccesses(ranks, u+1, last, within, rng)
-			ranks = appendSuccesses(ranks, last, s.N, between, rng)
+			ranks = within.AppendSuccesses(ranks, u+1, last, rng)
+			ranks = between.AppendSuccesses(ranks, last, s.N, rng)
 			g.later[u] = ranks[first:]
 		}
 	})
 	return g, nil
+}
+
+// fineBlock is the number of ranks that share a stream of random numbers.
+const fineBlock = 512
+
+// reserve cuts one allocation into an empty slice for each block of ranks, with
+// room for six standard deviations more than its expected edges.
+func (s SSBM) reserve(end []int) [][]int32 {
+	expected, u := make([]float64, s.N/fineBlock+1), 0
+	for _, last := range end {
+		for ; u < last; u++ {
+			expected[u/fineBlock] += float64(last-u-1)*s.P + float64(s.N-last)*s.Q
+		}
+	}
+	start := make([]int, len(expected)+1)
+	for block, edges := range expected {
+		start[block+1] = start[block] + int(edges+6*math.Sqrt(edges))
+	}
+	all, space := hugepage.Make[int32](start[len(expected)]), make([][]int32, len(expected))
+	for block := range space {
+		space[block] = all[start[block]:start[block]:start[block+1]]
+	}
+	return space
 }
 
 // sampleCommunities returns a graph with no edges yet, and the rank at which each community ends.
@@ -90,11 +109,4 @@ func (s SSBM) sampleCommunities(seed uint64) (g *FineGraph, end []int) {
 		end[c]++
 	}
 	return g, end[:s.K]
-}
-
-func appendSuccesses(found []int32, from, to int, gaps draw.Gaps, rng *rand.Rand) []int32 {
-	for v := from + gaps.Draw(rng); v < to; v += 1 + gaps.Draw(rng) {
-		found = append(found, int32(v))
-	}
-	return found
 }

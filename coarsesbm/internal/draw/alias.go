@@ -23,7 +23,7 @@ func NewAlias(first int, masses []float64) Alias {
 	heights := make([]float64, 1<<bits.Len(uint(len(masses)-1)))
 	floats.ScaleTo(heights[:len(masses)], float64(len(heights))/floats.Sum(masses), masses)
 	columns := make([]column, len(heights))
-	var short, tall []int
+	short, tall := make([]int, 0, len(heights)), make([]int, 0, len(heights))
 	for i, height := range heights {
 		columns[i].other = i
 		if height < 1 {
