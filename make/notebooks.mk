@@ -7,7 +7,7 @@ lab: setup ## open the course in JupyterLab; your copy of it is in work/
 
 notebooks: setup ## execute the course in place, or only NOTEBOOK=path
 	@if [ -n "$$NOTEBOOK" ]; then set -- "$$NOTEBOOK"; else set -- notebooks/*.ipynb; fi; \
-	$(RUN) jupyter nbconvert --to notebook --execute --inplace "$$@"
+	COARSESBM_HEADLESS=1 $(RUN) jupyter nbconvert --to notebook --execute --inplace "$$@"
 
 install-kernel: setup ## add the kernel to the Jupyter that you already have
 	@.tools/jupyter/bin/python -I kernel/jupyter/python/install_kernel.py

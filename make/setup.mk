@@ -4,6 +4,8 @@ STAMPS := .tools/stamps
 RUN := kernel/run
 # Any Jupyter serves the files of a kernel's folder, so charts load echarts from there.
 KERNELSPEC := kernel/jupyter/kernels/coarsesbm
+# A cell is built in a workspace of both modules, so the cache is warmed in one too.
+AS_A_CELL := GOWORK="$$PWD/.tools/go.work"
 CONDA_CREATE := micromamba create --yes --quiet --override-channels --channel conda-forge
 
 .PHONY: setup tools prerequisites
@@ -11,11 +13,10 @@ setup: tools ## install the notebook environment and warm Go's build cache
 	@cp .tools/static/echarts.min.js $(KERNELSPEC)/
 	@go env GOROOT >.tools/goroot
 	@rm -f .tools/go.work && cd .tools && GOWORK=off go work init .. ../kernel
-	@GOWORK="$$PWD/.tools/go.work" go build ./coarsesbm/... ./kernel/...
-	@go build -buildvcs=auto -o .tools/bin/ ./coarsesbm/cmd/coarsesbm
-	@go -C kernel build -o ../.tools/bin/ ./cmd/copycourse
+	@$(AS_A_CELL) go build ./coarsesbm/... ./kernel/...
+	@$(AS_A_CELL) go build -buildvcs=auto -o .tools/bin/ ./coarsesbm/cmd/coarsesbm ./kernel/cmd/copycourse
 
-tools: $(STAMPS)/go-tools $(STAMPS)/jupyter $(STAMPS)/npm $(STAMPS)/connectomes
+tools: $(STAMPS)/jupyter $(STAMPS)/npm $(STAMPS)/connectomes $(STAMPS)/go-tools
 
 prerequisites:
 	$(need_go)

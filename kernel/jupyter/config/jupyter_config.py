@@ -1,13 +1,11 @@
 """Settings shared by JupyterLab and nbconvert."""
 
-from coarsesbm_export import SCRIPTS, export_config
+from coarsesbm_export import export_config
 from traitlets.config import Config
 
 c: Config = get_config()  # noqa: F821 (Jupyter provides it)
 c.merge(export_config())
 
-# Charts load echarts from the server itself.
-c.ServerApp.extra_static_paths = [str(SCRIPTS)]
 c.LabApp.default_url = "/lab/tree/index.ipynb"
 c.MappingKernelManager.default_kernel_name = "coarsesbm"
 c.KernelSpecManager.allowed_kernelspecs = {"coarsesbm"}

@@ -1,0 +1,158 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+)
+
+const (
+	largestExport = 5_000_000
+	phoneWidth    = 375
+)
+
+// share exports a notebook, and returns the page's path.
+func share(t *testing.T, path string, settings ...string) string {
+	t.Helper()
+	run(t, makeCommand(t, append(settings, "share", "NOTEBOOK="+path)...))
+	return strings.TrimSuffix(path, ".ipynb") + ".html"
+}
+
+func (p *tab) openFile(path string) {
+	p.t.Helper()
+	p.do(chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String()))
+}
+
+// wantTypeset checks that MathJax has drawn the maths, and understood all of it.
+func (p *tab) wantTypeset() {
+	p.t.Helper()
+	p.await(`document.querySelector("mjx-container svg")`)
+	if bad := p.text(`[...document.querySelectorAll("[data-mjx-error]")].map(e => e.dataset.mjxError)`); bad != "" {
+		p.t.Errorf("maths: %s", bad)
+	}
+}
+
+// wantSliderToRedraw moves the page's first chart slider to its other end.
+func (p *tab) wantSliderToRedraw() {
+	p.t.Helper()
+	p.text(`(slider => {
+		const chart = slider.closest(".sbm-chart");
+		window.drawn = () => [...chart.querySelectorAll("[_echarts_instance_] svg")].map(svg => svg.innerHTML).join();
+		window.before = drawn();
+		slider.value = slider.value === slider.max ? slider.min : slider.max;
+		slider.dispatchEvent(new Event("input"));
+	})(document.querySelector(".sbm-chart input[type=range]"))`)
+	p.await(`drawn() !== before`)
+}
+
+func TestSharedLessonWorksAlone(t *testing.T) {
+	t.Parallel()
+	const lesson = "02-edge-law.ipynb"
+	p := newTab(t, 1000)
+	page := share(t, write(t, filepath.Join(t.TempDir(), lesson), read(t, inCheckout(t, "notebooks/"+lesson))))
+	if size := len(read(t, page)); size > largestExport {
+		t.Errorf("the page has %d bytes", size)
+	}
+
+	p.openFile(page)
+	p.awaitLiveCharts()
+	p.wantTypeset()
+	p.wantSliderToRedraw()
+	p.await(`getComputedStyle(document.querySelector(".highlight .k")).color !== getComputedStyle(document.body).color`)
+	p.await(`document.querySelector(".solution pre").checkVisibility() === false`)
+	p.awaitText("footer", "Made with coarsesbm ")
+	p.wantOnly(func(address *url.URL) bool { return address.Path == page })
+
+	_, err := chromedp.Call(p.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	check(t, err)
+	p.openFile(page)
+	p.await(`!window.echarts && [...document.querySelectorAll(".sbm-chart")].every(chart => chart.querySelector("img").naturalWidth > 0)`)
+}
+
+func TestExportKeepsSecretsAndText(t *testing.T) {
+	t.Parallel()
+	p := newTab(t, 1000)
+	const token, user = "0123456789abcdef", "adalovelace"
+	folder := filepath.Join(t.TempDir(), "secret place")
+	path := ownNotebook(t, folder, "# A <b>ratio</b> & more\nHalf is $1/2$, km/h/s.", `const seed = 271828
+%%
+folder, _ := os.Getwd()
+fmt.Println(folder+"/a.csv", os.Getenv("COARSESBM_DATA"), os.Getenv("GONB_TMP_DIR"), "/home/"+os.Getenv("LOGNAME")+"/b.csv")
+fmt.Println(os.Getenv("LOGNAME"), os.Getenv("JUPYTER_TOKEN"), "http://host/lab?token=" + "another" + "Token")
+fmt.Println("</pre><script>console.error('ran')</script> costs $5 or $6")`)
+	settings := []string{"JUPYTER_TOKEN=" + token, "LOGNAME=" + user}
+	run(t, makeCommand(t, append(settings, "notebooks", "NOTEBOOK="+path)...))
+	page := share(t, path, settings...)
+
+	for _, secret := range []string{token, user, "anotherToken", "secret place", inCheckout(t, ""), filepath.Join(os.TempDir(), "gonb")} {
+		if !strings.Contains(printed(t, path), secret) || strings.Contains(read(t, page), secret) {
+			t.Errorf("%q should be in the notebook and not in its export", secret)
+		}
+	}
+	p.openFile(page)
+	p.wantTypeset()
+	p.awaitText(".prose", "km/h/s")
+	for _, kept := range []string{"./a.csv", "~/b.csv", "</pre><script>console.error('ran')</script> costs $5 or $6"} {
+		p.awaitText(".output", kept)
+	}
+	p.awaitText("footer", "seed = 271828")
+	p.wantOnly(func(address *url.URL) bool { return address.Path == page })
+}
+
+func TestShareRefusals(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	mine := write(t, filepath.Join(folder, "my notebook.html"), "my own page")
+	for notebook, why := range map[string]string{
+		"":                                  "Name the notebook",
+		filepath.Join(folder, "typo.ipynb"): "There is no notebook",
+		write(t, filepath.Join(folder, "table.ipynb"), "a,b"): "is not a Jupyter notebook",
+		ownNotebook(t, folder, "# Title"):                     "is not an export",
+	} {
+		refuses(t, makeCommand(t, "share", "NOTEBOOK="+notebook), why)
+	}
+	if read(t, mine) != "my own page" {
+		t.Error("the user's page was overwritten")
+	}
+}
+
+// The reader follows "Next" through the whole course, on a phone, from a sub-folder of a host.
+func TestSite(t *testing.T) {
+	t.Parallel()
+	p := newTab(t, phoneWidth)
+	site := filepath.Join(t.TempDir(), "site")
+	run(t, makeCommand(t, "site", "SITE="+site))
+	host := httptest.NewServer(http.StripPrefix("/course", http.FileServer(http.Dir(site))))
+	defer host.Close()
+
+	visited := 0
+	for next := host.URL + "/course/"; next != ""; next = p.text(`document.querySelector("[rel=next]")?.href ?? ""`) {
+		t.Log(next)
+		visited++
+		p.do(chromedp.Navigate(next))
+		if p.text(`document.querySelector(".sbm-chart") !== null`) == "true" {
+			p.awaitLiveCharts()
+		}
+		if p.text(`"MathJax" in window`) == "true" {
+			p.wantTypeset()
+		}
+		p.await(fmt.Sprintf(`document.documentElement.scrollWidth <= %d`, phoneWidth))
+		broken := p.text(`Promise.all([...new Set([...document.links].filter(a => a.origin === origin).map(a => a.pathname))]
+			.map(async path => (await fetch(path, {method: "HEAD"})).ok ? "" : path)).then(paths => paths.join(""))`)
+		if broken != "" {
+			t.Errorf("%s has broken links: %s", next, broken)
+		}
+	}
+	if visited != len(course(t)) {
+		t.Errorf("the site leads through %d pages, and the course has %d", visited, len(course(t)))
+	}
+	p.wantOnly(onLoopback)
+}

@@ -1,0 +1,196 @@
+package e2e
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// A lab is a JupyterLab that `make lab` started.
+type lab struct {
+	origin, token string
+	work          string
+}
+
+func startLab(t *testing.T, work string) lab {
+	t.Helper()
+	command := makeCommand(t, "lab", "WORK="+work, "LAB_FLAGS=--no-browser --port=0 --LabApp.expose_app_in_browser=True")
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	stderr, err := command.StderrPipe()
+	check(t, err)
+	check(t, command.Start())
+	log := bufio.NewReader(stderr)
+	drained := make(chan struct{})
+	t.Cleanup(func() {
+		_ = syscall.Kill(-command.Process.Pid, syscall.SIGTERM) // fails only if it has ended
+		<-drained
+		_ = command.Wait() // make reports the signal
+	})
+	defer func() {
+		go func() {
+			_, _ = io.Copy(io.Discard, log)
+			close(drained)
+		}()
+	}()
+
+	address := regexp.MustCompile(`(http://127\.0\.0\.1:[1-9]\d*)/\S*token=(\w+)`)
+	for said := ""; ; {
+		line, err := log.ReadString('\n')
+		if said += line; err != nil {
+			t.Fatalf("make lab ended with no address:\n%s", said)
+		}
+		if found := address.FindStringSubmatch(line); found != nil {
+			return lab{origin: found[1], token: found[2], work: work}
+		}
+	}
+}
+
+func (l lab) get(t *testing.T, path string) (status int, body string) {
+	t.Helper()
+	reply, err := http.Get(l.origin + path)
+	check(t, err)
+	content, err := io.ReadAll(reply.Body)
+	check(t, err)
+	check(t, reply.Body.Close())
+	return reply.StatusCode, string(content)
+}
+
+// open shows a notebook alone in a new browser, and waits for its kernel.
+func (l lab) open(t *testing.T, name string) *tab {
+	t.Helper()
+	p := newTab(t, 1300)
+	p.do(chromedp.Navigate(fmt.Sprintf("%s/lab/tree/%s?reset&token=%s", l.origin, url.PathEscape(name), l.token)))
+	p.await(fmt.Sprintf(`window.jupyterapp?.shell.currentWidget?.context?.path === %q`, name))
+	p.awaitIdleKernel()
+	return p
+}
+
+func (p *tab) awaitIdleKernel() {
+	p.t.Helper()
+	p.await(`jupyterapp.shell.currentWidget.sessionContext?.session?.kernel?.status === "idle"`)
+}
+
+// command starts one of JupyterLab's own commands, as its menus do.
+func (p *tab) command(name string) {
+	p.t.Helper()
+	p.text(fmt.Sprintf(`void jupyterapp.commands.execute(%q)`, name))
+}
+
+// enter puts code into the notebook's last cell, with the cursor at its end.
+func (p *tab) enter(code string) {
+	p.t.Helper()
+	p.text(fmt.Sprintf(`(async notebook => {
+		notebook.activeCellIndex = notebook.widgets.length - 1;
+		const cell = notebook.activeCell;
+		await cell.ready;
+		cell.model.sharedModel.setSource(%q);
+		notebook.mode = "edit";
+		cell.editor.focus();
+		cell.editor.setCursorPosition(cell.editor.getPositionAt(cell.model.sharedModel.source.length));
+	})(jupyterapp.shell.currentWidget.content)`, code))
+}
+
+func (p *tab) runCell(code string) {
+	p.t.Helper()
+	p.enter(code)
+	p.do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(chromedp.ModifierShift)))
+}
+
+func (p *tab) awaitText(selector, text string) {
+	p.t.Helper()
+	p.await(fmt.Sprintf(`[...document.querySelectorAll(%q)].some(e => e.textContent.includes(%q))`, selector, text))
+}
+
+func TestLab(t *testing.T) {
+	t.Parallel()
+	findChromium(t)
+	work := filepath.Join(t.TempDir(), "my work")
+	const edited = "01-coarse-graphs.ipynb"
+	edit := strings.Replace(read(t, inCheckout(t, "notebooks/"+tour)), `"# `, `"# My `, 1)
+	write(t, filepath.Join(work, edited), edit)
+	l := startLab(t, work)
+
+	t.Run("the token is on", func(t *testing.T) {
+		if status, _ := l.get(t, "/api/contents"); status != http.StatusForbidden {
+			t.Errorf("with no token, got status %d", status)
+		}
+	})
+	t.Run("an unedited notebook opens live", func(t *testing.T) {
+		p := l.open(t, tour)
+		p.awaitLiveCharts()
+		p.wantOnly(onLoopback)
+	})
+	t.Run("an edited notebook is kept and shows pictures", func(t *testing.T) {
+		if read(t, filepath.Join(work, edited)) != edit {
+			t.Error("the edit was overwritten")
+		}
+		p := l.open(t, edited)
+		p.await(`document.querySelector(".jp-OutputArea img")?.naturalWidth > 300 && !window.echarts`)
+	})
+	t.Run("a new notebook draws and completes and stops", l.testNewNotebook)
+	t.Run("a playground control redraws", l.testPlayground)
+	t.Run("the export menu gives what make share does", l.testExportMenu)
+}
+
+// drawing has no imports: the kernel finds them.
+const drawing = `%%
+sample := show.Must(coarsesbm.Model{M: 60, R: 20, K: 3, Nu: 2, P: 0.3, Q: 0.05}.Sample(1))
+show.Estimate(sample.Weights, show.Must(infer.Recover(sample.Weights, infer.Options{K: 3, Nu: 2})), nil)`
+
+func (l lab) testPlayground(t *testing.T) {
+	p := l.open(t, "playground.ipynb")
+	p.command("notebook:run-all-cells")
+	p.await(`document.querySelector(".sbm-controls button:enabled")`)
+	p.awaitLiveCharts()
+	p.text(`(slider => {
+		const cell = slider.closest(".jp-Cell");
+		window.drawn = () => [...cell.querySelectorAll(".sbm-live [role=img]")].map(panel => panel.ariaLabel).join();
+		window.before = drawn();
+		slider.focus();
+	})(document.querySelector(".sbm-controls input[name=r]"))`)
+	p.do(chromedp.KeyEvent(kb.Home))
+	p.await(`drawn() && drawn() !== before`)
+	p.text(`document.querySelector(".sbm-controls button").click()`)
+	p.awaitIdleKernel()
+	p.wantOnly(onLoopback)
+}
+
+func (l lab) testNewNotebook(t *testing.T) {
+	p := l.open(t, filepath.Base(ownNotebook(t, l.work, "")))
+	p.runCell(drawing)
+	p.awaitLiveCharts()
+
+	p.enter("%%\nmodel := coarsesbm.Model{}\nmodel.Upp")
+	p.do(chromedp.KeyEvent(kb.Tab))
+	p.awaitText(".jp-Completer", "UpperBinarisedLog")
+	p.do(chromedp.KeyEvent(kb.Escape))
+
+	p.runCell("%%\nfmt.Println(`long`, `work`)\ntime.Sleep(time.Hour)")
+	p.awaitText(".jp-OutputArea", "long work")
+	p.command("kernelmenu:interrupt")
+	p.awaitIdleKernel()
+	p.runCell("%%\nfmt.Println(`still`, `alive`)")
+	p.awaitText(".jp-OutputArea", "still alive")
+	p.wantOnly(onLoopback)
+}
+
+func (l lab) testExportMenu(t *testing.T) {
+	p := l.open(t, tour)
+	p.text(`window.open = address => { window.exportAddress = address }`)
+	p.text(`void jupyterapp.commands.execute("notebook:export-to-format", {format: "html"})`)
+	p.await(`window.exportAddress`)
+	fromMenu := p.text(`fetch(exportAddress).then(reply => reply.text())`)
+	if shared := read(t, share(t, filepath.Join(l.work, tour))); fromMenu != shared {
+		t.Errorf("the menu gives %d bytes that differ from the %d of make share", len(fromMenu), len(shared))
+	}
+}

@@ -1,0 +1,5 @@
+.PHONY: test
+test: setup ## run the Go tests, execute the course, and drive JupyterLab in Chromium
+	go test ./...
+	go -C kernel test $$(go -C kernel list ./... | grep -v '/e2e$$')
+	go -C kernel test -count=1 -timeout=30m -v ./e2e
