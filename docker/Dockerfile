@@ -21,7 +21,7 @@ RUN make tools JUPYTER_EXTRAS="jupyterhub-singleuser=5.4.6 tini=0.19.0"
 # New caches receive only what a cell needs, and none of what built the tools.
 ENV GOCACHE=/var/cache/go/build GOPATH=/var/cache/go
 COPY . .
-RUN touch .tools/stamps/* && make setup && docker/prepare.sh
+RUN make setup && docker/prepare.sh
 
 FROM ${RUNTIME_IMAGE}
 # Binder passes these two.

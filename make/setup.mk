@@ -1,22 +1,32 @@
-# Installs the notebook environment under .tools/. A stamp records each finished step.
+# Installs the notebook environment under .tools/.
 
-STAMPS := .tools/stamps
 RUN := kernel/run
-# Any Jupyter serves the files of a kernel's folder, so charts load echarts from there.
-KERNELSPEC := kernel/jupyter/kernels/coarsesbm
+CONDA_CREATE := micromamba create --yes --quiet --override-channels --channel conda-forge
+GO_INSTALL = GOBIN="$$PWD/.tools/bin" go -C $(1) install tool
 # A cell is built in a workspace of both modules, so the cache is warmed in one too.
 AS_A_CELL := GOWORK="$$PWD/.tools/go.work"
-CONDA_CREATE := micromamba create --yes --quiet --override-channels --channel conda-forge
+GRASPOLOGIC := graspologic=3.4.1
+
+# A stamp records a finished step. $(call stamp,STEP,COMMAND) names it by what COMMAND
+# prints, so the step is repeated when its pins change, whatever their files' dates.
+STAMPS := .tools/stamps
+stamp = $(STAMPS)/$(1).$(firstword $(shell { $(2); } 2>/dev/null | cksum))
+unstamp = @rm -f $(basename $@).*
+JUPYTER := $(call stamp,jupyter,cat kernel/conda-packages.txt; pwd -P)
+NPM := $(call stamp,npm,cat kernel/package-lock.json)
+CONNECTOMES := $(call stamp,connectomes,echo $(GRASPOLOGIC))
+GO_TOOLS := $(call stamp,go-tools,grep gonb kernel/go.mod; cat kernel/gopls/go.mod)
 
 .PHONY: setup tools prerequisites
-setup: tools ## install the notebook environment and warm Go's build cache
-	@cp .tools/static/echarts.min.js $(KERNELSPEC)/
+setup: prerequisites tools ## install the notebook environment and warm Go's build cache
+	@# Any Jupyter serves the files of a kernel's folder, so charts load echarts from there.
+	@cp .tools/static/echarts.min.js kernel/jupyter/kernels/coarsesbm/
 	@go env GOROOT >.tools/goroot
 	@rm -f .tools/go.work && cd .tools && GOWORK=off go work init .. ../kernel
 	@$(AS_A_CELL) go build ./coarsesbm/... ./kernel/...
 	@$(AS_A_CELL) go build -buildvcs=auto -o .tools/bin/ ./coarsesbm/cmd/coarsesbm ./kernel/cmd/copycourse
 
-tools: $(STAMPS)/jupyter $(STAMPS)/npm $(STAMPS)/connectomes $(STAMPS)/go-tools
+tools: $(JUPYTER) $(NPM) $(CONNECTOMES) $(GO_TOOLS)
 
 prerequisites:
 	$(need_go)
@@ -24,18 +34,14 @@ prerequisites:
 	@mkdir -p $(STAMPS)
 
 # JUPYTER_EXTRAS names more conda packages, for the Docker image.
-$(STAMPS)/jupyter: kernel/conda-packages.txt | prerequisites
+$(JUPYTER): | prerequisites
 	$(need_micromamba)
-	rm -rf .tools/jupyter
-	$(CONDA_CREATE) --prefix "$$PWD/.tools/jupyter" --file $< $(JUPYTER_EXTRAS)
+	$(unstamp) && rm -rf .tools/jupyter
+	$(CONDA_CREATE) --prefix "$$PWD/.tools/jupyter" --file kernel/conda-packages.txt $(JUPYTER_EXTRAS)
 	@touch $@
 
-$(STAMPS)/go-tools: kernel/go.mod kernel/gopls/go.mod | prerequisites
-	GOBIN="$$PWD/.tools/bin" go -C kernel install tool
-	GOBIN="$$PWD/.tools/bin" go -C kernel/gopls install tool
-	@touch $@
-
-$(STAMPS)/npm: kernel/package-lock.json $(STAMPS)/jupyter
+$(NPM): | $(JUPYTER)
+	$(unstamp)
 	cd kernel && ./run npm ci --ignore-scripts --no-audit --no-fund --no-update-notifier
 	@mkdir -p .tools/static .tools/data/vega
 	@cd kernel/node_modules && cp echarts/dist/echarts.min.js mathjax/es5/tex-svg-full.js ../../.tools/static/
@@ -43,10 +49,16 @@ $(STAMPS)/npm: kernel/package-lock.json $(STAMPS)/jupyter
 	@touch $@
 
 # Only the package's data is kept, so its dependencies are left out.
-$(STAMPS)/connectomes: | prerequisites
+$(CONNECTOMES): | prerequisites
 	$(need_micromamba)
-	@rm -rf .tools/graspologic .tools/data/graspologic && mkdir -p .tools/data/graspologic
-	$(CONDA_CREATE) --prefix "$$PWD/.tools/graspologic" --no-deps graspologic=3.4.1
+	$(unstamp) && rm -rf .tools/graspologic .tools/data/graspologic && mkdir -p .tools/data/graspologic
+	$(CONDA_CREATE) --prefix "$$PWD/.tools/graspologic" --no-deps $(GRASPOLOGIC)
 	@cd .tools/graspologic/graspologic/datasets && cp -R mice drosophila ../../../data/graspologic/
 	@rm -rf .tools/graspologic
+	@touch $@
+
+$(GO_TOOLS): | prerequisites
+	$(unstamp)
+	$(call GO_INSTALL,kernel)
+	$(call GO_INSTALL,kernel/gopls)
 	@touch $@
