@@ -1,15 +1,9 @@
 package graphio
 
 import (
+	"slices"
 	"strings"
 )
-
-// dialect is how a text table is written.
-type dialect struct {
-	separator byte // ' ' stands for any run of spaces and tabs
-	decimal   decimalMark
-	hashNames bool // some names start with # or %, so a comment needs a space after its mark
-}
 
 // cursor walks the rows and cells of a text table. Unlike encoding/csv it can
 // start anywhere, copies nothing, and takes runs of spaces as a separator.
@@ -20,42 +14,6 @@ type cursor struct {
 	more     bool // the row has another cell
 	comments int  // lines skipped as comments
 }
-
-// row is the cells of one row, and where it starts in the text.
-type row struct {
-	at    int
-	cells []string
-}
-
-// cell is the cell in a column, or "" if the row has none there.
-func (r row) cell(column int) string {
-	if column < 0 || column >= len(r.cells) {
-		return ""
-	}
-	return r.cells[column]
-}
-
-// width counts the cells up to the last that is not empty.
-func (r row) width() int {
-	width := len(r.cells)
-	for width > 0 && r.cells[width-1] == "" {
-		width--
-	}
-	return width
-}
-
-// count is the number of cells that pass the test.
-func (r row) count(test func(string) bool) int {
-	n := 0
-	for _, cell := range r.cells {
-		if test(cell) {
-			n++
-		}
-	}
-	return n
-}
-
-func isFilled(cell string) bool { return cell != "" }
 
 func isLineEnd(b byte) bool { return b == '\n' || b == '\r' }
 
@@ -104,13 +62,18 @@ func (c *cursor) isComment(line string) bool {
 	if line == "" || line[0] != '#' && line[0] != '%' {
 		return strings.HasPrefix(line, "```")
 	}
-	return !strings.HasPrefix(line, "#N/A") && (!c.hashNames || !isHashName(line))
+	return !isSheetError(line) && (!c.hashNames || !isHashName(line))
 }
 
 // isHashName tells a name such as #jazz from the start of a comment and from a spreadsheet's error.
 func isHashName(cell string) bool {
-	return len(cell) > 1 && (cell[0] == '#' || cell[0] == '%') && !strings.ContainsRune(" \t\r\n#%", rune(cell[1])) &&
-		!strings.HasPrefix(cell, "#N/A") && !strings.HasSuffix(cell, "!")
+	return len(cell) > 1 && (cell[0] == '#' || cell[0] == '%') && !strings.ContainsRune(" \t\r\n#%", rune(cell[1])) && !isSheetError(cell)
+}
+
+func isSheetError(text string) bool {
+	return slices.ContainsFunc([]string{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}, func(fault string) bool {
+		return strings.HasPrefix(text, fault)
+	})
 }
 
 func (c *cursor) isEmptyRow(at int) bool {
@@ -232,24 +195,4 @@ func (c *cursor) skipRow() {
 			c.cell()
 		}
 	}
-}
-
-// rows reads up to limit rows.
-func (c *cursor) rows(limit int) []row {
-	var rows []row
-	for len(rows) < limit && c.nextRow(len(c.text)) {
-		rows = append(rows, c.row(nil))
-	}
-	return rows
-}
-
-// quickMark is the decimal mark for quickNumber.
-func (d dialect) quickMark() byte {
-	if d.decimal == ',' && d.separator == ',' {
-		return '"' // such numbers are quoted, so none reaches the quick path
-	}
-	if d.decimal == ',' {
-		return ','
-	}
-	return '.'
 }

@@ -19,19 +19,11 @@ const (
 // edgeColumns says where an edge list keeps what.
 type edgeColumns struct {
 	source, target int
-	weight         int // -1 if every edge weighs 1
-	width          int // no row has more cells
+	weight         int  // -1 if every edge weighs 1
+	optional       bool // the first rows have no weight, so an empty one is 1 and not missing
+	width          int  // no row has more cells
 	header         row
 	body           []row // the first rows of edges
-}
-
-func (r row) find(keywords string) int {
-	for word := range strings.FieldsSeq(keywords) { // earlier words are surer
-		if at := slices.IndexFunc(r.cells, func(cell string) bool { return keyword(cell) == word }); at >= 0 {
-			return at
-		}
-	}
-	return -1
 }
 
 // namesEnds reports whether r has headings for both ends of an edge.
@@ -39,11 +31,13 @@ func namesEnds(r row) bool {
 	return len(r.cells) < 100 && r.count(isNumber) == 0 && r.find(sourceWords) >= 0 && r.find(targetWords) >= 0
 }
 
-// isEdgeHeader reports whether a row of the head names the ends, in words that are not also nodes.
+// isEdgeHeader reports whether a row of the head names the ends, in words that cannot be taken for an edge.
 func (t *table) isEdgeHeader(at int) bool {
 	r := t.head[at]
-	return namesEnds(r) && !recurs(t.head[at+1:], r.cell(r.find(sourceWords)), r.cell(r.find(targetWords)))
+	return isWeightedHeader(r) || namesEnds(r) && !recurs(t.head[at+1:], r.cell(r.find(sourceWords)), r.cell(r.find(targetWords)))
 }
+
+func isWeightedHeader(r row) bool { return namesEnds(r) && r.find("weight") >= 0 }
 
 // recurs reports whether one of the cells occurs in rows, other than in a repeated header.
 func recurs(rows []row, cells ...string) bool {
@@ -89,11 +83,6 @@ func isNumberedPair(from, to string) bool {
 	return stem > 2 && len(to) == len(from) && from[:stem] == to[:stem] && isOneOf(from[stem:]+to[stem:], "12 ab xy ij")
 }
 
-func mostlyNumbers(rows []row, column int) bool {
-	numbers := shareOf(rows, func(r row) bool { return isNumber(r.cell(column)) })
-	return numbers > shareOf(rows, func(r row) bool { return isText(r.cell(column)) })
-}
-
 // findEdgeColumns reads the header, if any, and picks the columns.
 func (t *table) findEdgeColumns(opts Options) (edgeColumns, error) {
 	cols := edgeColumns{body: t.head}
@@ -102,7 +91,7 @@ func (t *table) findEdgeColumns(opts Options) (edgeColumns, error) {
 	} else if comment := t.commentHeader(); namesEnds(comment) && comment.width() == t.head[0].width() {
 		cols.header = comment
 	}
-	if len(cols.body) > 0 && cols.header.cells != nil && isUnitsRow(cols.body[0], t.margin(), t.margin()+1) {
+	if len(cols.body) > 0 && cols.header.cells != nil && cols.body[0].isUnits(t.margin(), t.margin()+1) {
 		cols.body = cols.body[1:]
 	}
 	if len(cols.body) == 0 {
@@ -130,7 +119,7 @@ func withRowNames(header row, body []row) row {
 		}
 		firsts[i] = r.cells[0]
 	}
-	if _, _, distinct := indexOf(firsts); distinct && header.cells != nil {
+	if areDistinct(firsts) && header.cells != nil {
 		header.cells = append([]string{""}, header.cells...)
 	}
 	return header
@@ -197,18 +186,24 @@ func (cols *edgeColumns) endCandidates(weightChoice string, margin int) []int {
 
 func (cols *edgeColumns) findWeight(choice string, notes *notes) (err error) {
 	cols.weight = -1
-	if choice != "" {
-		if choice != "none" && !isAttributes(cols.body[0].cell(2)) {
-			cols.weight, err = pickColumn("--weight", choice, cols.header, cols.width)
-		} else if choice != "none" {
-			cols.weight = 2
-		}
+	switch headed := cols.header.find(weightWords); {
+	case choice == "none":
+		return nil
+	case isAttributes(cols.body[0].cell(2)):
+		cols.weight = 2
+		return nil
+	case choice != "":
+		cols.weight, err = pickColumn("--weight", choice, cols.header, cols.width)
 		return err
-	}
-	if at := cols.header.find(weightWords); at >= 0 && at != cols.source && at != cols.target {
-		cols.weight = at
+	case headed >= 0 && headed != cols.source && headed != cols.target:
+		cols.weight = headed
 		return nil
 	}
+	return cols.guessWeight(notes)
+}
+
+// guessWeight takes the one column of numbers that is left, or the first where there is no header.
+func (cols *edgeColumns) guessWeight(notes *notes) error {
 	candidates, headings := cols.weightCandidates()
 	switch {
 	case len(candidates) > 1 && cols.header.cells != nil:
@@ -219,11 +214,9 @@ func (cols *edgeColumns) findWeight(choice string, notes *notes) (err error) {
 			notes.addf("The weights come from column %d; --weight picks another, or none.", cols.weight+1)
 		}
 	case cols.header.cells == nil && cols.body[0].width() == cols.target+1:
-		cols.weight = cols.target + 1 // in case later rows have one
-	default:
-		if cols.body[0].width() > 2 {
-			notes.addf("No column holds weights, so every edge weighs 1; --weight picks a column.")
-		}
+		cols.weight, cols.optional = cols.target+1, true
+	case max(cols.header.width(), cols.body[0].width()) > 2:
+		notes.addf("No column holds weights, so every edge weighs 1; --weight picks a column.")
 	}
 	return nil
 }
@@ -234,7 +227,7 @@ func (cols *edgeColumns) weightCandidates() (columns []int, headings []string) {
 		if column == cols.source || column == cols.target || cols.header.cells != nil && (heading == "" || isOneOf(heading, otherWords)) {
 			continue
 		}
-		if slices.ContainsFunc(cols.body, func(r row) bool { return isNumber(r.cell(column)) || isAttributes(r.cell(column)) }) {
+		if slices.ContainsFunc(cols.body, func(r row) bool { return isNumber(r.cell(column)) }) {
 			columns, headings = append(columns, column), append(headings, heading)
 		}
 	}

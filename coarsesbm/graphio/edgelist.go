@@ -27,11 +27,15 @@ func (t *table) readEdgeList(opts Options) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	names, lists, err := numberNodes(parts, &t.notes)
+	names, err := numberNodes(parts, &t.notes)
 	if err != nil {
 		return nil, err
 	}
 	t.noteEdges(parts, opts.Directed)
+	lists := make([][]sparse.Entry, len(parts))
+	for p, part := range parts {
+		lists[p] = part.entries
+	}
 	return &Graph{Weights: sparse.Assemble(len(names), len(names), lists, !opts.Directed), Names: names, Notes: t.notes}, nil
 }
 
@@ -104,11 +108,8 @@ type edgeParser struct {
 
 func (p *edgeParser) parse(end int) error {
 	cols := p.columns
-	form := plainRows{separator: p.separator, mark: p.quickMark(), limit: p.ids.limit, weighted: len(cols.body[0].cells) > 2}
-	plain := cols.source == 0 && cols.target == 1 && (cols.weight == 2 || !form.weighted && cols.weight < 0)
-	if plain && !form.weighted && cols.header.cell(2) != "" {
-		plain = false
-	}
+	form := plainRows{separator: p.separator, mark: p.quickMark(), limit: p.ids.limit, weighted: cols.weight == 2 && !cols.optional}
+	plain := cols.source == 0 && cols.target == 1 && cols.weight <= 2
 	var r row
 	for p.nextRow(end) {
 		if before := len(p.entries); plain {
@@ -158,10 +159,7 @@ func (p *edgeParser) weightOf(r row) (float64, error) {
 	if isAttributes(cell) {
 		cell, given = attributeOf(cell, p.attribute)
 	}
-	if cell == "" && p.columns.header.cells == nil && p.columns.body[0].width() <= column {
-		given = false
-	}
-	if !given {
+	if !given || cell == "" && p.columns.optional {
 		p.unweighted++
 		return 1, nil
 	}

@@ -1,9 +1,8 @@
 package graphio
 
 import (
-	"errors"
+	"math"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -14,212 +13,149 @@ type frame struct {
 	rowNames    []string
 	columnNames []string
 	cells       int // no row has more
+	last        row
 }
-
-var errEitherHeader = errors.New("the first row and column could be names or weights; pass --header yes or --header no")
 
 // findFrame finds a matrix's header, row names and extent.
 func (t *table) findFrame(headerChoice string) (*frame, error) {
-	starts := t.rowStarts(t.head[0].at, MaxDenseNodes+4)
-	last := t.rowAt(starts[len(starts)-1])
-	f := &frame{rows: starts, cells: max(t.head[0].width(), last.width())}
-	for _, r := range t.head {
-		f.cells = max(f.cells, r.width())
-	}
-	if len(starts) > MaxDenseNodes+3 && f.cells > MaxDenseNodes {
+	const mostRows = MaxDenseNodes + 4 // with room for headers and totals
+	f := &frame{rows: t.rowStarts(t.head[0].at, mostRows)}
+	f.last = t.rowAt(f.rows[len(f.rows)-1])
+	f.cells = max(t.width(), f.last.width())
+	if len(f.rows) == mostRows && f.cells > MaxDenseNodes {
 		return nil, checkShape(f.cells, f.cells, true)
 	}
-	hasHeader, err := t.hasMatrixHeader(headerChoice, f)
-	if err != nil {
+	switch hasHeader, err := t.hasMatrixHeader(headerChoice, len(f.rows), f.cells-t.margin()); {
+	case err != nil:
 		return nil, err
-	}
-	if !hasHeader {
-		t.frameWithoutHeader(f, last)
-		return f, nil
-	}
-	if len(t.head) == 1 {
+	case !hasHeader:
+		t.frameWithoutHeader(f)
+	case len(t.head) == 1:
 		return nil, errNoNodes
+	default:
+		t.frameWithHeader(f)
 	}
-	t.frameWithHeader(f, last)
 	return f, nil
 }
 
-func (t *table) rowAt(at int) row {
-	c := t.cursor(at)
-	c.more = true
-	return c.row(nil)
-}
-
-// hasMatrixHeader decides whether the first row holds names, which may be numbers.
-func (t *table) hasMatrixHeader(choice string, f *frame) (bool, error) {
-	if choice != "" || len(t.head) == 1 {
-		return choice == "yes" || choice == "" && t.head[0].count(isText) > 0, nil
+func (t *table) frameWithoutHeader(f *frame) {
+	left := t.margin()
+	labelled := mostlyText(t.head, left)
+	if len(f.rows) > 1 && isTotal(f.last.cell(left)) && (!labelled || len(f.rows) == f.cells-left && !t.isTriangle()) {
+		t.dropLastRow(f, left)
 	}
-	margin, first, second := t.margin(), t.head[0], t.head[1]
-	rows, width := len(f.rows), f.cells-margin
-	headings := first.cells[min(margin+1, first.width()):first.width()]
-	_, _, distinct := indexOf(headings)
-	switch {
-	case 2*(first.count(isText)-textColumns(t.head[1:])) >= first.count(isNumber) && first.count(isText) > textColumns(t.head[1:]):
-		return true, nil
-	case !distinct || len(headings) == 0 || slices.Contains(headings, "") || !all(headings, canBeID):
-		return false, nil
-	case rows == width+1:
-		return isIncreasing(first.cells[margin:first.width()]), nil
-	case rows != width && rows != width-1:
-		return isText(first.cell(margin)) && !mostlyText(t.head[1:], margin), nil
-	case first.width() == f.cells-1 && second.width() == f.cells && slices.Contains(first.cells, second.cell(margin)):
-		return true, nil // no cell above the row names, be it R's first column or the last
-	case first.width() == f.cells-1 && second.width() == f.cells:
-		return slices.Contains(first.cells, second.cell(f.cells-1)), nil
-	case isText(first.cell(margin)):
-		return rows == width, nil
-	case first.cell(margin) == "" && (second.cell(margin+1) != "" && second.cell(margin) != "" || isSequence(headings)):
-		return true, nil
-	case second.cell(margin) != headings[0] || isMissing(first.cell(margin)) && !all(headings, isDigits):
-		return false, nil
-	case first.cell(margin) == "" && isIncreasing(headings) || len(headings) > 3 && isSequence(headings):
-		return false, errEitherHeader
+	labels := t.cellsInColumn(f.rows, left)
+	if labelled || len(f.rows) == f.cells-left-1 && isIncreasing(labels) {
+		f.rowNames, left = labels, left+1
+		if t.isTriangle() {
+			f.cells = max(f.cells, left+len(f.rows)) // room for a diagonal that is left out
+		}
+	} else if t.restoreEmptyRow(f) {
+		left = 0
 	}
-	if first.cell(margin) == "" {
-		t.notes.addf("The first row and column were read as weights; if they are names, pass --header yes.")
-	}
-	return false, nil
-}
-
-func all(cells []string, test func(string) bool) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { return !test(cell) })
-}
-
-// isIncreasing reports whether cells are whole numbers in increasing order, as ids are.
-func isIncreasing(cells []string) bool {
-	previous := -1
-	return all(cells, func(cell string) bool {
-		number, err := strconv.Atoi(cell)
-		increases := err == nil && number > previous
-		previous = number
-		return increases
-	})
-}
-
-func (t *table) frameWithoutHeader(f *frame, last row) {
-	first := t.margin()
-	if len(f.rows) > 1 && isTotal(last.cell(first)) && !mostlyText(t.head, first) {
-		f.rows = f.rows[:len(f.rows)-1]
-		t.notes.addf("Skipped the row of totals.")
-	}
-	labels := t.cellsInColumn(f.rows, first)
-	if mostlyText(t.head, first) || len(f.rows) == f.cells-first-1 && isIncreasing(labels) {
-		f.rowNames, first = labels, first+1
-	} else if t.restoreEmptyRow(f, last) {
-		first = 0
-	}
-	for column := first; column < f.cells; column++ {
+	for column := left; column < f.cells; column++ {
 		f.columns = append(f.columns, column)
 	}
-	if f.rowNames != nil && len(f.columns) == len(f.rows)-1 && t.isRaggedTriangle() {
-		f.columns, f.cells = append(f.columns, f.cells), f.cells+1 // a triangle without its diagonal
-	}
-	if comment := t.commentHeader(); f.rowNames == nil && len(comment.cells) == len(f.rows) && len(f.rows) > 3 {
-		if _, _, distinct := indexOf(comment.cells); distinct {
-			f.columnNames = comment.cells
-			t.notes.addf("The names come from the comment above the matrix.")
-		}
+	if names := t.commentHeader().cells; f.rowNames == nil && len(names) == len(f.rows) && len(names) > 3 && areDistinct(names) {
+		f.columnNames = names
+		t.notes.addf("The names come from the comment above the matrix.")
 	}
 }
 
 // restoreEmptyRow gives a bare triangle without a diagonal its row of empty cells back.
-func (t *table) restoreEmptyRow(f *frame, last row) bool {
+func (t *table) restoreEmptyRow(f *frame) bool {
 	first, n := t.head[0], len(f.rows)+1
-	if len(first.cells) != n || !t.isRaggedTriangle() {
+	if len(first.cells) < n || !t.isTriangle() {
 		return false
 	}
-	emptyRow := strings.Repeat(string(t.separator), n-1)
-	if above := strings.TrimRight(t.text[:first.at], "\r\n"); first.width() == 1 && strings.HasSuffix(above, emptyRow) {
-		f.rows, f.cells = append([]int{len(above) - len(emptyRow)}, f.rows...), n
+	isEmptyCells := func(line string) bool {
+		return strings.Count(line, string(t.separator)) == len(first.cells)-1 && !strings.ContainsAny(line, "#%")
+	}
+	above := strings.TrimRight(t.text[:first.at], "\r\n")
+	if start := strings.LastIndexAny(above, "\r\n") + 1; first.width() == 1 && isEmptyCells(above[start:]) && t.rowAt(start).width() == 0 {
+		f.rows, f.cells = append([]int{start}, f.rows...), n
 		return true
 	}
-	if below := strings.TrimLeft(t.text[lineEnd(t.text, last.at):], "\r\n"); first.cell(0) == "" && strings.HasPrefix(below, emptyRow) {
+	below := strings.TrimLeft(t.text[lineEnd(t.text, f.last.at):], "\r\n")
+	if first.cell(0) == "" && first.width() == n && isEmptyCells(below[:lineEnd(below, 0)]) {
 		f.rows = append(f.rows, len(t.text)-len(below))
 		return true
 	}
 	return false
 }
 
-func (t *table) frameWithHeader(f *frame, last row) {
+func (t *table) frameWithHeader(f *frame) {
 	header, body := t.head[0], t.head[1:]
 	f.rows = f.rows[1:]
-	label := t.findLabelColumn(f, header, body)
-	if label == t.margin() && lacksCorner(header, body, last, label, len(f.rows)) {
-		header.cells = slices.Insert(slices.Clone(header.cells), label, "")
-		f.cells = max(f.cells, header.width())
-	}
-	if len(body) > 1 && len(f.rows) > header.count(isFilled)-1 && body[0].count(isNumber) == 0 && !slices.Contains(header.cells[label+1:], body[0].cell(label)) && body[0].cell(label+1) != "NA" {
-		f.rows, body = f.rows[1:], body[1:] // units, or the name of pandas' index
-	}
-	if len(f.rows) > 1 && isTotal(last.cell(max(label, t.margin()))) {
-		f.rows = f.rows[:len(f.rows)-1]
-		t.notes.addf("Skipped the row %s.", shown(last.cell(max(label, t.margin()))))
-	}
-	for column := t.margin(); column < max(header.width(), label); column++ {
-		heading := header.cell(column)
-		switch {
-		case column == label:
-		case mostlyText(body, column) && len(body) > 1 || isTotal(heading) && column == header.width()-1:
-			t.notes.addf("Skipped the column %s.", shown(heading))
-		default:
-			f.columns, f.columnNames = append(f.columns, column), append(f.columnNames, heading)
+	label := t.findLabelColumn(f)
+	// Units, or the name that pandas gives its index, can stand under the header.
+	if under := body[0]; len(body) > 1 && under.count(isNumber) == 0 && len(f.rows) > header.count(isFilled)-1 && !slices.Contains(header.cells[label+1:], under.cell(label)) {
+		if label < 0 || !slices.Contains(header.cells, under.cell(label)) || under.cell(label) == "" {
+			f.rows, body = f.rows[1:], body[1:]
 		}
 	}
-	f.cells = max(header.width(), label+1)
 	if label >= 0 {
 		f.rowNames = t.cellsInColumn(f.rows, label)
 	}
-}
-
-// lacksCorner reports whether the header has no cell above the row names, as R writes it.
-func lacksCorner(header row, body []row, last row, label, rows int) bool {
-	if header.cell(label) == "" {
-		return false
+	if label == t.margin() && lacksCorner(header, f, label) {
+		header.cells = slices.Insert(slices.Clone(header.cells), label, "")
 	}
-	return header.width()-label == rows && !isTotal(last.cell(label)) && body[0].count(isNumber) > 0 && max(body[0].width(), last.width()) > header.width() ||
-		header.cell(label) == body[0].cell(label) && header.cell(label+1) != body[0].cell(label)
-}
-
-// findLabelColumn finds the column of row names, or -1.
-func (t *table) findLabelColumn(f *frame, header row, body []row) int {
-	margin := t.margin()
-	headings, _, _ := indexOf(header.cells)
-	listed := func(column int) bool {
-		return shareOf(body, func(r row) bool {
-			_, found := headings[r.cell(column)]
-			return found && r.cell(column) != ""
-		}) > 0.5
-	}
-	for column := margin; column < f.cells; column++ {
-		if mostlyText(body, column) && listed(column) {
-			return column
+	f.cells = max(header.width(), label+1)
+	for column := t.margin(); column < f.cells; column++ {
+		if column == label {
+			continue
 		}
+		if len(body) > 1 && mostlyText(body, column) {
+			t.notes.addf("Skipped the column %s.", shown(header.cell(column)))
+			continue
+		}
+		f.columns, f.columnNames = append(f.columns, column), append(f.columnNames, header.cell(column))
 	}
-	switch {
-	case header.cell(margin) == "" || mostlyText(body, margin):
-		return margin
-	case f.cells-margin != len(f.rows)+1:
-		return -1
-	case len(header.cells) == f.cells && header.cell(f.cells-1) == "" && listed(f.cells-1):
-		return f.cells - 1
-	case listed(margin) || isIncreasing(t.cellsInColumn(f.rows, margin)):
-		return margin
+	t.dropTotals(f, body[0], max(label, t.margin()))
+}
+
+// dropTotals removes a last row and column of sums, but keeps a node that happens to be called Total.
+func (t *table) dropTotals(f *frame, first row, label int) {
+	last := len(f.columns) - 1
+	inRow, inColumn := len(f.rows) > 1 && isTotal(f.last.cell(label)), last > 0 && isTotal(f.columnNames[last])
+	if inRow && inColumn && !endsInSum(first, f.columns) || inRow != inColumn && len(f.rows) == len(f.columns) {
+		return
 	}
-	return -1
+	if inRow {
+		t.dropLastRow(f, label)
+	}
+	if inColumn {
+		t.notes.addf("Skipped the column %s.", shown(f.columnNames[last]))
+		f.columns, f.columnNames = f.columns[:last], f.columnNames[:last]
+	}
+}
+
+func (t *table) dropLastRow(f *frame, label int) {
+	t.notes.addf("Skipped the row %s.", shown(f.last.cell(label)))
+	if f.rows = f.rows[:len(f.rows)-1]; f.rowNames != nil {
+		f.rowNames = f.rowNames[:len(f.rows)]
+	}
+}
+
+// endsInSum reports whether the last of r's columns is the sum of the others, up to rounding.
+func endsInSum(r row, columns []int) bool {
+	return slices.ContainsFunc([]decimalMark{'.', ','}, func(mark decimalMark) bool {
+		var sum, value float64
+		for _, column := range columns {
+			sum += value
+			if value, _ = mark.read(r.cell(column)); math.IsNaN(value) {
+				value = 0
+			}
+		}
+		return value != 0 && math.Abs(sum-value) <= 0.01*math.Abs(value)
+	})
 }
 
 func (t *table) cellsInColumn(rows []int, column int) []string {
 	cells := make([]string, len(rows))
 	for i, at := range rows {
-		c := t.cursor(at)
-		c.more = true
-		for j := 0; j <= column; j++ {
+		c := t.cursorInRow(at)
+		for range column + 1 {
 			if cells[i] = ""; c.more {
 				cells[i] = c.cell()
 			}

@@ -26,17 +26,17 @@ func ReadGroups(path string, nodes []string, column string) (*Groups, error) {
 		if err != nil {
 			return nil, err
 		}
-		return t.groups(at, nodes, known)
+		return t.groups(at, nodes)
 	})
 }
 
-func (t *nodeTable) groups(column int, nodes []string, known map[string]int) (*Groups, error) {
+func (t *nodeTable) groups(column int, nodes []string) (*Groups, error) {
 	var labels labelSet
 	var unknown []string
 	of := slices.Repeat([]int{-1}, len(nodes))
 	if err := t.each(func(name string, r row) error {
 		group, err := labels.add(r.cell(column))
-		i, found := lookUp(known, name)
+		i, found := lookUp(t.known, name)
 		switch {
 		case err != nil:
 			return err
@@ -131,15 +131,15 @@ func ReadSizes(path string, nodes []string) ([]float64, error) {
 		if err := t.findDecimalMark("", func(at int) bool { return at == column }); err != nil {
 			return nil, err
 		}
-		return t.sizes(column, nodes, known)
+		return t.sizes(column, nodes)
 	})
 }
 
-func (t *nodeTable) sizes(column int, nodes []string, known map[string]int) ([]float64, error) {
+func (t *nodeTable) sizes(column int, nodes []string) ([]float64, error) {
 	sizes := make([]float64, len(nodes))
 	var unknown, unlisted []string
 	if err := t.each(func(name string, r row) error {
-		i, found := lookUp(known, name)
+		i, found := lookUp(t.known, name)
 		if !found {
 			unknown = append(unknown, name)
 			return nil

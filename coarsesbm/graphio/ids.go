@@ -3,6 +3,7 @@ package graphio
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
@@ -50,79 +51,90 @@ func (d *ids) of(name string) int32 {
 	return id
 }
 
-// numberNodes turns provisional numbers into rows of the matrix. Whole numbers
-// come first, in order, and then the other names as they first appear.
-func numberNodes(parts []*edgeParser, notes *notes) (names []string, lists [][]sparse.Entry, err error) {
-	all := ids{limit: parts[0].ids.limit, index: make(map[string]int32, len(parts[0].ids.others))}
-	used := usedNumbers(parts)
-	shared := make([][]int32, len(parts)) // each part's other names, as numbered in all
+// numbering gathers the names of all parts of an edge list.
+type numbering struct {
+	ids
+	used []bool // the small numbers that name a node
+}
+
+// numberNodes turns the parts' provisional numbers into rows of the matrix. Whole
+// numbers come first, in order, and then the other names as they first appear.
+func numberNodes(parts []*edgeParser, notes *notes) (names []string, err error) {
+	whole := numbering{ids: ids{limit: parts[0].ids.limit, index: make(map[string]int32, len(parts[0].ids.others))}, used: usedNumbers(parts)}
+	shared, relabelled := make([][]int32, len(parts)), false // each part's other names, renumbered
 	for p, part := range parts {
-		if shared[p], err = all.merge(part, used); err != nil {
-			return nil, nil, err
+		if shared[p], err = whole.merge(part); err != nil {
+			return nil, err
 		}
+		relabelled = relabelled || len(shared[p]) > 0
 	}
 	var numbers []int
-	for number, isUsed := range used {
+	rowOfNumber := make([]int32, len(whole.used))
+	for number, isUsed := range whole.used {
 		if isUsed {
-			numbers = append(numbers, number)
+			relabelled = relabelled || number != len(numbers)
+			rowOfNumber[number], numbers = int32(len(numbers)), append(numbers, number)
 		}
 	}
-	if err := checkShape(len(numbers)+len(all.others), len(numbers)+len(all.others), false); err != nil {
-		return nil, nil, err
-	}
-	noteLookalikes(notes, "nodes", all.others)
 	names = namesOfNumbers(len(numbers), func(i int) int { return numbers[i] })
-	lists = make([][]sparse.Entry, len(parts))
-	for p, part := range parts {
-		lists[p] = part.entries
+	rowOfOther := make([]int32, len(whole.others))
+	for _, k := range numbersFirst(whole.others) {
+		rowOfOther[k], names = int32(len(names)), append(names, whole.others[k])
 	}
-	if len(all.others) == 0 && numbers[len(numbers)-1] == len(numbers)-1 && !slices.ContainsFunc(shared, func(s []int32) bool { return len(s) > 0 }) {
-		return names, lists, nil // the nodes are 0, 1, … already
+	if relabelled {
+		parallel.Blocks(len(parts), 1, func(p, _ int) { renumber(parts[p].entries, shared[p], rowOfNumber, rowOfOther) })
 	}
-	rowOfNumber, rowOfOther := make([]int32, slices.Max(append(numbers, 0))+1), make([]int32, len(all.others))
-	for i, number := range numbers {
-		rowOfNumber[number] = int32(i)
+	noteOddNames(notes, names)
+	return names, checkShape(len(names), len(names), false)
+}
+
+// noteOddNames points out likely slips among names that have the whole numbers first.
+func noteOddNames(notes *notes, names []string) {
+	numbers := sort.Search(len(names), func(i int) bool {
+		_, isNumber := smallNumber(names[i])
+		return !isNumber
+	})
+	others := names[numbers:]
+	if len(others) > 0 && numbers > 3*len(others) && !all(others, isDigits) {
+		notes.addf("The nodes are numbers, except %s; correct any that is a slip or a missing value.", shownList(others))
 	}
-	for _, k := range numbersFirst(all.others) {
-		rowOfOther[k], names = int32(len(names)), append(names, all.others[k])
-	}
-	parallel.Blocks(len(parts), 1, func(p, _ int) { renumber(lists[p], shared[p], rowOfNumber, rowOfOther) })
-	return names, lists, nil
+	noteLookalikes(notes, "nodes", others)
 }
 
 // usedNumbers marks the small numbers that are an end of some edge.
 func usedNumbers(parts []*edgeParser) []bool {
 	marks := make([][]bool, len(parts))
 	parallel.Blocks(len(parts), 1, func(p, _ int) {
-		used := make([]bool, 1024)
+		var used []bool
 		for _, e := range parts[p].entries {
-			if larger := int(max(e.Row, e.Col)); larger >= len(used) {
-				used = append(used, make([]bool, larger)...)
-			}
-			if e.Row >= 0 {
-				used[e.Row] = true
-			}
-			if e.Col >= 0 {
-				used[e.Col] = true
-			}
+			used = mark(mark(used, e.Row), e.Col)
 		}
 		marks[p] = used
 	})
-	size := len(slices.MaxFunc(marks, func(a, b []bool) int { return len(a) - len(b) }))
-	if slices.ContainsFunc(parts, func(part *edgeParser) bool { return len(part.ids.others) > 0 }) {
-		size = max(size, int(parts[0].ids.limit)) // another spelling may stand for any of them
-	}
-	used := make([]bool, size)
-	for _, part := range marks {
+	used := marks[0]
+	for _, part := range marks[1:] {
 		for number, isUsed := range part {
-			used[number] = used[number] || isUsed
+			if isUsed {
+				used = mark(used, int32(number))
+			}
 		}
 	}
 	return used
 }
 
+// mark records that id is used, if it is a small number.
+func mark(used []bool, id int32) []bool {
+	if int(id) >= len(used) {
+		used = append(used, make([]bool, int(id)+1-len(used))...)
+	}
+	if id >= 0 {
+		used[id] = true
+	}
+	return used
+}
+
 // merge adds a part's other names, cleaned, and returns their numbers.
-func (d *ids) merge(part *edgeParser, used []bool) ([]int32, error) {
+func (n *numbering) merge(part *edgeParser) ([]int32, error) {
 	merged := make([]int32, len(part.ids.others))
 	for k, cell := range part.ids.others {
 		name, err := cellName(cell)
@@ -130,14 +142,30 @@ func (d *ids) merge(part *edgeParser, used []bool) ([]int32, error) {
 			return nil, lineError(part.text, max(0, strings.Index(part.text, cell)), "%w", err)
 		}
 		// pandas writes 12 as 12.0 in a column that has gaps.
-		if number, ok := smallNumber(strings.TrimSuffix(name, ".0")); ok && number < d.limit && used[number] {
+		if number, ok := smallNumber(strings.TrimSuffix(name, ".0")); ok && number < uint64(len(n.used)) && n.used[number] {
 			name = strings.TrimSuffix(name, ".0")
 		}
-		if merged[k] = d.of(name); merged[k] >= 0 {
-			used[merged[k]] = true
-		}
+		merged[k] = n.of(name)
+		n.used = mark(n.used, merged[k])
 	}
 	return merged, nil
+}
+
+// renumber replaces provisional numbers by rows. It overwrites shared.
+func renumber(entries []sparse.Entry, shared, rowOfNumber, rowOfOther []int32) {
+	rowOf := func(id int32, others []int32) int32 {
+		if id >= 0 {
+			return rowOfNumber[id]
+		}
+		return others[^id]
+	}
+	for k, id := range shared {
+		shared[k] = rowOf(id, rowOfOther)
+	}
+	for at := range entries {
+		e := &entries[at]
+		e.Row, e.Col = rowOf(e.Row, shared), rowOf(e.Col, shared)
+	}
 }
 
 // numbersFirst is the order of names that puts whole numbers first, by value.
@@ -153,25 +181,4 @@ func numbersFirst(names []string) []int {
 	}
 	slices.SortFunc(numbers, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
 	return append(numbers, rest...)
-}
-
-func renumber(entries []sparse.Entry, shared, rowOfNumber, rowOfOther []int32) {
-	rowOfLocal := make([]int32, len(shared))
-	for k, id := range shared {
-		if id >= 0 {
-			rowOfLocal[k] = rowOfNumber[id]
-		} else {
-			rowOfLocal[k] = rowOfOther[^id]
-		}
-	}
-	rowOf := func(id int32) int32 {
-		if id >= 0 {
-			return rowOfNumber[id]
-		}
-		return rowOfLocal[^id]
-	}
-	for at := range entries {
-		e := &entries[at]
-		e.Row, e.Col = rowOf(e.Row), rowOf(e.Col)
-	}
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strconv"
 )
 
 var errEitherLayout = errors.New("it could be a matrix or an edge list; pass --layout matrix or --layout edges")
@@ -14,160 +13,104 @@ func readTable(text string, opts Options) (*Graph, error) {
 	return parseTable(text, 0, func(t *table) (*Graph, error) { return t.readGraph(opts) })
 }
 
-func (t *table) readGraph(opts Options) (g *Graph, err error) {
-	if at := slices.IndexFunc(t.head, namesEnds); at > 0 && at < 10 && opts.Layout != "matrix" && t.isEdgeHeader(at) {
-		t.dropRows(at)
-	} else {
-		t.dropTitles()
+func (t *table) readGraph(opts Options) (*Graph, error) {
+	t.dropTitles(func(at int) bool {
+		return at == 0 && t.mirrorsHeader() || opts.Layout != "matrix" && t.isEdgeHeader(at)
+	})
+	isMatrix, err := t.isMatrix(opts)
+	if err != nil {
+		return nil, err
 	}
-	layout := opts.Layout
-	if layout == "" {
-		if layout, err = t.findLayout(opts); err != nil {
-			return nil, err
-		}
-	}
-	if layout == "matrix" {
+	if isMatrix {
 		return t.readMatrix(opts)
 	}
 	return t.readEdgeList(opts)
 }
 
-// findLayout tells a matrix from an edge list, and refuses to guess.
-func (t *table) findLayout(opts Options) (string, error) {
-	if opts.Source != "" || opts.Target != "" {
-		return "edges", nil
+// isMatrix tells a matrix from an edge list, and refuses to guess.
+func (t *table) isMatrix(opts Options) (bool, error) {
+	const widestBareEdges = 4 // source, target, weight and time
+	if opts.Layout != "" || opts.Source != "" || opts.Target != "" {
+		return opts.Layout == "matrix", nil
 	}
-	margin, width := t.margin(), 0
-	for _, r := range t.head {
-		width = max(width, r.width()-margin)
-	}
-	rows := len(t.rowStarts(t.head[0].at, width+3))
+	columns := t.width() - t.margin()
+	rows := len(t.rowStarts(t.head[0].at, columns+3))
 	switch {
-	case t.namesRowsAsColumns() || t.isRaggedTriangle():
-		return "matrix", nil
-	case t.isEdgeHeader(0) && (width < 6 || rows != width+1):
-		return "edges", nil
-	case width < 2:
-		return "", t.errorAt(t.head[0].at, "found only one column; separate the cells with commas, semicolons, tabs or spaces")
+	case t.mirrorsHeader() && rows <= columns || t.namesRowsAsColumns(rows) && !isWeightedHeader(t.head[0]):
+		return true, nil
+	case t.isEdgeHeader(0) && (columns <= widestBareEdges || rows != columns+1 || textColumns(t.head[1:]) > 0):
+		return false, nil
+	case t.isTriangle():
+		return true, nil
+	case columns < 2:
+		return false, t.errorAt(t.head[0].at, "found only one column; separate the cells with commas, semicolons, tabs or spaces")
+	case rows == 1 && columns > 2 && t.head[0].count(isNumber) == 0:
+		return false, errNoNodes
 	case rows > 1 && textColumns(t.head[1:]) >= 2:
-		return "edges", nil
-	case width > 4:
-		return "matrix", nil
+		return false, nil
+	case columns > widestBareEdges:
+		return true, nil
 	}
-	return t.narrowLayout(rows, width, margin)
+	return t.isSmallMatrix(rows, columns)
 }
 
-// narrowLayout decides for a table of two to four columns.
-func (t *table) narrowLayout(rows, width, margin int) (string, error) {
-	first, body := t.head[0], t.head[1:]
-	named := first.count(isText) == first.count(isFilled)
-	labelled := len(body) > 0 && textColumns(body) == 1
-	square := rows == width && (!named || labelled) || rows == width+1 && named && !labelled
-	switch {
-	case rows == width && first.cell(margin) == "" || width == 4 && rows == 3 && labelled && !named:
-		return "matrix", nil
-	case rows == width+1 && width > 2 && isSequence(first.cells[margin:first.width()]) && isSymmetricText(body, margin):
-		square = true
-	case !square:
-		return "edges", nil
-	}
-	if !named {
+// isSmallMatrix decides for a table of two to four columns, at most one of them text.
+func (t *table) isSmallMatrix(rows, columns int) (bool, error) {
+	first, body, left := t.head[0], t.head[1:], t.margin()
+	labelled := mostlyText(body, left)
+	headed := first.count(isNumber) == 0 || rows == columns+1 && columns > 2 && isSequence(first.cells[left:first.width()])
+	if !headed {
 		body = t.head
 	}
-	if width == 4 {
+	square := len(body) == columns && !labelled || len(body) == columns-1 && (headed || labelled)
+	lacksEnds := slices.ContainsFunc(body, func(r row) bool { return !canBeID(r.cell(left)) || !canBeID(r.cell(left+1)) })
+	switch {
+	case !square || !labelled && len(body) > 0 && textColumns(body) > 0:
+		return false, nil
+	case lacksEnds || first.cell(left) == "":
+		return true, nil
+	case columns == 4:
 		t.notes.addf("Read as a matrix; if it is an edge list with an extra column, pass --layout edges.")
-		return "matrix", nil
+		return true, nil
 	}
-	if slices.ContainsFunc(body, func(r row) bool { return !canBeID(r.cell(margin)) || !canBeID(r.cell(margin+1)) }) {
-		return "matrix", nil
-	}
-	return "", errEitherLayout
+	return false, errEitherLayout
 }
 
 // canBeID rules out fractions and empty cells as the ends of an edge.
 func canBeID(cell string) bool {
 	value, ok := decimalMark('.').read(cell)
-	return !ok || value == math.Trunc(value)
-}
-
-// textColumns counts the columns that hold text in most rows.
-func textColumns(rows []row) int {
-	columns := 0
-	for column := range rows[len(rows)-1].cells {
-		if mostlyText(rows, column) {
-			columns++
-		}
-	}
-	return columns
-}
-
-func mostlyText(rows []row, column int) bool {
-	return shareOf(rows, func(r row) bool { return isText(r.cell(column)) }) > 0.5
+	return cell != "" && (!ok && !isNumber(cell) || ok && (value == math.Trunc(value) || math.IsNaN(value)))
 }
 
 // namesRowsAsColumns reports whether the first row lists the names that label the next rows.
-func (t *table) namesRowsAsColumns() bool {
-	if len(t.head) < 3 || t.head[0].count(isNumber) > 0 {
+func (t *table) namesRowsAsColumns(rows int) bool {
+	header, body := t.head[0], t.head[1:]
+	if len(body) < 2 || header.count(isNumber) > 0 || rows > len(header.cells)+2 {
 		return false
 	}
-	headings, _, _ := indexOf(t.head[0].cells)
-	body := t.head[1:]
-	return textColumns(body) > 0 && shareOf(body, func(r row) bool {
-		label := r.cell(slices.IndexFunc(r.cells, isText))
-		_, listed := headings[label]
-		_, listedLast := headings[r.cell(r.width()-1)]
-		return label != "" && (listed || listedLast) && r.count(isText) <= 2 && r.count(isText) < len(r.cells)
-	}) > 0.6 && len(t.head) <= len(t.head[0].cells)+3 && !isText(body[0].cell(t.margin()+1))
+	headings, _, _ := indexOf(header.cells)
+	return shareOf(body, func(r row) bool {
+		listed := r.count(func(cell string) bool {
+			_, found := headings[cell]
+			return found && isText(cell)
+		})
+		return listed == 1 && r.count(isText) <= 1+min(1, r.count(isNumber)/2) // and perhaps a remark
+	}) > 0.6
 }
 
-// isRaggedTriangle reports whether each row has one number more than the last, or one fewer.
-func (t *table) isRaggedTriangle() bool {
-	rows := t.head
-	if rows[0].count(isNumber) == 0 {
-		rows = rows[1:]
+// isTriangle reports whether each row has one number more than the last, or one fewer.
+func (t *table) isTriangle() bool {
+	var counts []int
+	for _, r := range t.head {
+		counts = append(counts, r.count(isNumber))
 	}
-	if len(rows) < 3 {
-		return false
-	}
-	step := rows[1].count(isNumber) - rows[0].count(isNumber)
-	for i := 2; i < len(rows); i++ {
-		if rows[i].count(isNumber)-rows[i-1].count(isNumber) != step {
+	for i := 3; i < len(counts); i++ { // the first row may be a header
+		if counts[i]-counts[i-1] != counts[2]-counts[1] {
 			return false
 		}
 	}
-	return step == 1 || step == -1
-}
-
-// isSequence reports whether cells count up in ones from 0 or 1.
-func isSequence(cells []string) bool {
-	offset := 0
-	if len(cells) > 0 && cells[0] == "1" {
-		offset = 1
+	if len(counts) < 3 || len(counts) == 3 && counts[1]-counts[0] != counts[2]-counts[1] {
+		return false
 	}
-	for i, cell := range cells {
-		if cell != strconv.Itoa(i+offset) {
-			return false
-		}
-	}
-	return len(cells) > 0
-}
-
-func isSymmetricText(rows []row, margin int) bool {
-	for i, r := range rows {
-		for j := range i {
-			if r.cell(margin+j) != rows[j].cell(margin+i) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// rowStarts finds where up to limit rows start, from a place in the text.
-func (t *table) rowStarts(from, limit int) []int {
-	var starts []int
-	for c := t.cursor(from); len(starts) < limit && c.nextRow(len(t.text)); c.skipRow() {
-		starts = append(starts, c.at)
-	}
-	return starts
+	return counts[2]-counts[1] == 1 || counts[2]-counts[1] == -1
 }

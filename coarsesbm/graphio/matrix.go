@@ -53,8 +53,7 @@ func (t *table) readMatrix(opts Options) (*Graph, error) {
 
 // parseRow reads the row at start into weights, and counts its cells.
 func (t *table) parseRow(start int, nodeOfCell []int, weights []float64) (cells int, err error) {
-	c := t.cursor(start)
-	for c.more = true; c.more; cells++ {
+	for c := t.cursorInRow(start); c.more; cells++ {
 		if cells < len(nodeOfCell) {
 			if cells += c.plainNumbers(nodeOfCell[cells:len(nodeOfCell)-1], weights); !c.more {
 				break

@@ -36,7 +36,7 @@ func cellName(cell string) (string, error) {
 	if strings.HasPrefix(cell, "'") && looksLikeFormula(cell) {
 		cell = cell[1:]
 	}
-	if strings.Contains(cell, "e+") {
+	if strings.Contains(cell, "e+") || strings.Contains(cell, "E+") {
 		if value, err := strconv.ParseFloat(cell, 64); err == nil && value == float64(int32(value)) {
 			return strconv.Itoa(int(value)), nil
 		}
@@ -95,6 +95,11 @@ func indexOf(names []string) (index map[string]int, repeated string, distinct bo
 		index[name] = i
 	}
 	return index, repeated, distinct
+}
+
+func areDistinct(names []string) bool {
+	_, _, distinct := indexOf(names)
+	return distinct
 }
 
 // noteLookalikes warns of two names that differ only in letter case, spacing or a final period.

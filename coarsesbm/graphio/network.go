@@ -149,7 +149,7 @@ func (n *network) names(notes *notes) ([]string, error) {
 		for _, key := range labelKeys {
 			if labels := n.labels[key]; labels != nil {
 				names, err := cleanNames(labels)
-				if _, _, distinct := indexOf(names); err != nil || distinct && len(names) == len(n.ids) && all(names, isFilled) {
+				if err != nil || areDistinct(names) && len(names) == len(n.ids) && all(names, isFilled) {
 					return names, err
 				}
 				notes.addf("The attribute %q does not give each node a name of its own, so it was not used.", key)

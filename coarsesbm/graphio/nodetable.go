@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -22,6 +22,7 @@ type nodeTable struct {
 	body   []row
 	node   int // the column of names
 	width  int
+	known  map[string]int // the graph's nodes, if there is one
 }
 
 // loadNodeTable parses the table at path. Any known names help to find its header and its nodes.
@@ -47,13 +48,9 @@ func loadNodeTable[Content any](path string, known map[string]int, parse func(*n
 }
 
 func newNodeTable(plain *table, known map[string]int) (*nodeTable, error) {
-	if at := slices.IndexFunc(plain.head, isNodeHeader); 0 <= at && at < 10 {
-		plain.dropRows(at)
-	} else {
-		plain.dropTitles()
-	}
-	t := &nodeTable{table: plain, body: plain.head}
-	if t.hasHeader(known) {
+	plain.dropTitles(func(at int) bool { return isNodeHeader(plain.head[at]) })
+	t := &nodeTable{table: plain, known: known, body: plain.head}
+	if t.hasHeader() {
 		t.header, t.body = t.head[0], t.head[1:]
 	} else if comment := t.commentHeader(); isNodeHeader(comment) {
 		t.header = comment
@@ -68,8 +65,8 @@ func newNodeTable(plain *table, known map[string]int) (*nodeTable, error) {
 	if t.width-t.margin() < 2 {
 		return nil, t.errorAt(t.head[0].at, "found only one column; give a node and its value in each row, separated by a comma")
 	}
-	t.node = t.findNodeColumn(known)
-	if len(t.body) > 1 && isUnitsRow(t.body[0], t.node) {
+	t.node = t.findNodeColumn()
+	if len(t.body) > 1 && t.body[0].isUnits(t.node) {
 		t.body = t.body[1:]
 	}
 	return t, nil
@@ -79,12 +76,12 @@ func isNodeHeader(r row) bool {
 	return r.count(isNumber) == 0 && r.find(nodeWords) >= 0 && r.find(groupWords+" "+sizeWords+" c1") >= 0
 }
 
-func (t *nodeTable) hasHeader(known map[string]int) bool {
+func (t *nodeTable) hasHeader() bool {
 	first, rest := t.head[0], t.head[1:]
 	if isNodeHeader(first) || first.cell(t.margin()) == "" {
 		return true
 	}
-	if first.count(isNumber) > 0 || first.count(func(cell string) bool { return isKnown(known, cell) }) > 0 {
+	if first.count(isNumber) > 0 || first.count(t.isKnown) > 0 {
 		return false
 	}
 	for column := range first.cells {
@@ -92,12 +89,12 @@ func (t *nodeTable) hasHeader(known map[string]int) bool {
 			return true
 		}
 	}
-	return first.find(nodeWords+" "+groupWords) >= 0 || known != nil && !recurs(rest, first.cells...)
+	return first.find(nodeWords+" "+groupWords) >= 0 || t.known != nil && !recurs(rest, first.cells...)
 }
 
-func isKnown(known map[string]int, cell string) bool {
+func (t *nodeTable) isKnown(cell string) bool {
 	name, _ := cellName(cell)
-	_, found := lookUp(known, name)
+	_, found := lookUp(t.known, name)
 	return found
 }
 
@@ -112,7 +109,7 @@ func lookUp(known map[string]int, name string) (i int, found bool) {
 }
 
 // findNodeColumn picks the column headed "node", or else the one that names the most known nodes.
-func (t *nodeTable) findNodeColumn(known map[string]int) int {
+func (t *nodeTable) findNodeColumn() int {
 	best := t.header.find(nodeWords)
 	if t.header.cells == nil || isOneOf(t.header.cell(best), "node") {
 		return max(best, t.margin())
@@ -120,7 +117,7 @@ func (t *nodeTable) findNodeColumn(known map[string]int) int {
 	matches := func(column int) int {
 		found := map[string]bool{}
 		for _, r := range t.body {
-			if isKnown(known, r.cell(column)) {
+			if t.isKnown(r.cell(column)) {
 				found[r.cell(column)] = true
 			}
 		}
@@ -188,7 +185,7 @@ func (t *nodeTable) rows() iter.Seq[row] {
 		c := t.cursor(t.body[0].at)
 		for more := c.nextRow(len(t.text)); more; {
 			r = c.row(r.cells)
-			if more = c.nextRow(len(t.text)); !more && isOneOf(r.cell(t.node), "total totals grandtotal") {
+			if more = c.nextRow(len(t.text)); !more && t.isTotals(r) {
 				t.notes.addf("Skipped the row %s.", shown(r.cell(t.node)))
 			} else if !yield(r) {
 				return
@@ -197,9 +194,24 @@ func (t *nodeTable) rows() iter.Seq[row] {
 	}
 }
 
+// isTotals reports whether r is headed Total, and is not a node of that name.
+func (t *nodeTable) isTotals(r row) bool {
+	name := r.cell(t.node)
+	if t.known != nil {
+		return isTotal(name) && !t.isKnown(name)
+	}
+	sum := 0.0
+	for _, column := range t.otherColumns() {
+		if share, ok := t.decimal.read(r.cell(column)); ok && keyword(t.header.cell(column)) == "c"+strconv.Itoa(column-t.node) {
+			sum += share
+		}
+	}
+	return isTotal(name) && sum > 1.5
+}
+
 // checkNumbering catches a table that counts from 1 the nodes that the graph counts from 0.
 func checkNumbering(names, unlisted, unknown []string) error {
-	if len(unlisted) == 1 && unlisted[0] == "0" && len(unknown) == 1 && unknown[0] == fmt.Sprint(len(names)) {
+	if len(unlisted) == 1 && unlisted[0] == "0" && len(unknown) == 1 && unknown[0] == strconv.Itoa(len(names)) {
 		return fmt.Errorf("the table numbers the nodes from 1 to %d, and the graph from 0 to %d; subtract 1 in the table", len(names), len(names)-1)
 	}
 	return nil

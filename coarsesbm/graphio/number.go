@@ -65,7 +65,7 @@ func (mark decimalMark) read(cell string) (value float64, ok bool) {
 	case '.':
 		cell = withoutThousands(cell, ",")
 	case ',':
-		if cell = withoutThousands(cell, "."); strings.Contains(cell, ".") {
+		if cell = withoutThousands(cell, "."); strings.Contains(cell, ".") || strings.HasSuffix(cell, ",") {
 			return 0, false
 		}
 		cell = strings.Replace(cell, ",", ".", 1)

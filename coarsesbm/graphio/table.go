@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -17,6 +16,11 @@ type table struct {
 
 // cursor starts a walk at a place in the text.
 func (t *table) cursor(at int) *cursor { return &cursor{dialect: t.dialect, text: t.text, at: at} }
+
+// cursorInRow starts a walk at the first cell of a row.
+func (t *table) cursorInRow(start int) *cursor {
+	return &cursor{dialect: t.dialect, text: t.text, at: start, more: true}
+}
 
 func (t *table) errorAt(at int, format string, args ...any) error {
 	return lineError(t.text, at, format, args...)
@@ -35,18 +39,13 @@ func newTable(text string, separator byte) (*table, error) {
 	if strings.Contains(text[:min(len(text), 1024)], "\x00") {
 		return nil, errors.New("it holds NUL bytes, so it is not a text table; give it the extension of its format, or save it as CSV UTF-8")
 	}
-	t, start := &table{dialect: dialect{separator: separator}, text: text}, 0
+	t, start := &table{dialect: dialect{separator: separator, hashNames: hasHashNames(text)}, text: text}, 0
 	if hint := text[:lineEnd(text, 0)]; len(hint) == len("sep=;") && strings.EqualFold(hint[:4], "sep=") {
 		t.separator, start = hint[4], len(hint)
 	} else if separator == 0 {
 		t.separator = t.findSeparator()
 	}
-	t.head = t.sample(start)
-	t.hashNames = slices.ContainsFunc(t.head, func(r row) bool { return slices.ContainsFunc(r.cells[1:], isHashName) })
-	if t.hashNames {
-		t.head = t.sample(start)
-	}
-	if len(t.head) == 0 {
+	if t.head = t.sample(start); len(t.head) == 0 {
 		return nil, errors.New("it has no rows, only comments and empty lines; check the step that wrote it")
 	}
 	return t, nil
@@ -64,121 +63,61 @@ func (t *table) sample(start int) []row {
 	return rows
 }
 
-// findSeparator picks the mark that splits the most rows, or else spaces.
-func (t *table) findSeparator() byte {
-	spaced := (&table{dialect: dialect{separator: ' '}, text: t.text}).sample(0)
-	best, bestRows, bestShare := byte(' '), spaced, 0.49
-	for _, separator := range []byte("\t;,|") {
-		if len(spaced) == 0 || strings.IndexByte(t.text[:lineEnd(t.text, spaced[len(spaced)-1].at)], separator) < 0 {
-			continue
-		}
-		rows := (&table{dialect: dialect{separator: separator}, text: t.text}).sample(0)
-		if share := shareOf(rows, func(r row) bool { return len(r.cells) > 1 }); share > bestShare {
-			best, bestRows, bestShare = separator, rows, share
-		}
-	}
-	if best != ' ' && spacesSeparate(spaced, bestRows, best) {
-		return ' '
-	}
-	return best
-}
-
-// spacesSeparate reports whether a rival separator only seems to be one: commas
-// that are decimal marks or lie in braces, or tabs mixed with spaces.
-func spacesSeparate(spaced, rival []row, separator byte) bool {
-	width := len(spaced[len(spaced)-1].cells)
-	return shareOf(spaced[len(spaced)/2:], func(r row) bool {
-		if len(r.cells) != width || width < 3 {
-			return false
-		}
-		if separator == '\t' {
-			return r.count(isNumber) == width && width > len(rival[len(rival)-1].cells)
-		}
-		return !slices.ContainsFunc(r.cells, func(cell string) bool {
-			return strings.IndexByte(cell, separator) >= 0 && !isNumber(cell) && !isAttributes(cell)
-		})
-	}) == 1
-}
-
-func shareOf(rows []row, test func(row) bool) float64 {
-	passed := 0
-	for _, r := range rows {
-		if test(r) {
-			passed++
-		}
-	}
-	return float64(passed) / float64(max(1, len(rows)))
-}
-
-// findDecimalMark settles the decimal mark from the numbers that can be read
-// only one way, in the columns that hold numbers.
-func (t *table) findDecimalMark(choice string, numeric func(column int) bool) error {
-	if choice != "" {
-		t.decimal = map[string]decimalMark{"point": '.', "comma": ','}[choice]
-		return nil
-	}
-	var twoWays string
-	for _, r := range slices.Concat(t.head, t.rowsWithCommas()) {
-		for column, cell := range r.cells {
-			if !numeric(column) || !strings.ContainsAny(cell, ".,") || isMissing(cell) {
-				continue
-			}
-			if t.decimal = markOf(cell); t.decimal != 0 {
-				return nil
-			}
-			if isNumber(cell) {
-				twoWays = cell
-			}
-		}
-	}
-	if t.separator == ';' && twoWays != "" {
-		return fmt.Errorf("the mark in %s could be decimal or stand for thousands; pass --decimal point or --decimal comma", shown(twoWays))
-	}
-	return nil
-}
-
-// rowsWithCommas samples the first rows after the head that may hold a decimal comma.
-func (t *table) rowsWithCommas() []row {
-	start := t.head[len(t.head)-1].at
-	at := strings.IndexByte(t.text[start:], ',')
-	if t.separator == ',' || at < 0 {
-		return nil
-	}
-	return t.sample(strings.LastIndexAny(t.text[:start+at], "\r\n") + 1)
-}
-
-// dropTitles removes the rows above a table that hold a title or a row of group names.
-func (t *table) dropTitles() {
+// dropTitles removes the rows above a header that isHeader knows, or else those that look like titles.
+func (t *table) dropTitles(isHeader func(at int) bool) {
+	const mostTitles = 10
 	titles := 0
 	for titles+1 < len(t.head) && t.isTitle(t.head[titles], t.head[titles+1:]) {
 		titles++
 	}
-	t.dropRows(titles)
+	for at := range min(mostTitles, len(t.head)) {
+		if isHeader(at) {
+			titles = at
+			break
+		}
+	}
+	if first := t.head[0].at; titles > 0 {
+		t.notes.addf("Skipped %s above the table, starting with %s.", counted(titles, "row"), shown(t.text[first:lineEnd(t.text, first)]))
+		t.head = t.head[titles:]
+	}
 }
 
+// isTitle recognises a lone cell of text above a table, and a shorter row of text above a header.
 func (t *table) isTitle(r row, below []row) bool {
 	next, last := below[0], below[len(below)-1]
 	filled := r.count(isFilled)
-	if r.count(isText) == 0 || filled >= max(next.count(isFilled), last.count(isFilled)) && t.separator != ' ' {
+	switch {
+	case r.count(isText) == 0:
 		return false
+	case filled == 1:
+		// A triangle without its diagonal starts with a lone name too.
+		adjacent := lineNumber(t.text[r.at:], next.at-r.at) == 2
+		startsTriangle := adjacent && next.count(isFilled) == 2 && next.count(isText) == 1 && last.count(isFilled) > 2 && next.cell(1) != last.cell(last.width()-1)
+		return !startsTriangle && max(next.count(isFilled), last.count(isFilled)) > 1
 	}
-	if filled == 1 && t.separator != ' ' {
-		// The top row of a triangle is short too, but then the next row is not much longer.
-		return next.count(isNumber) != 1 || next.count(isFilled) != 2 || last.count(isFilled) == 2
-	}
-	headerFollows := next.count(isText) == next.count(isFilled) && last.count(isNumber) > 0
-	if t.separator == ' ' {
-		return headerFollows && len(next.cells) >= len(last.cells)-1 || filled == 1 && len(next.cells) == len(last.cells) && len(next.cells) > 1
-	}
-	return headerFollows && filled < next.count(isFilled)
+	aboveHeader := next.count(isText) == next.count(isFilled) && next.count(isText) > 1 && last.count(isNumber) > 0
+	return aboveHeader && (filled < next.count(isFilled) || t.separator == ' ' && len(next.cells) >= len(last.cells)-1)
 }
 
-func (t *table) dropRows(n int) {
-	if n > 0 {
-		t.notes.addf("Skipped %s above the table, starting with %s.", counted(n, "row"), shown(t.text[t.head[0].at:lineEnd(t.text, t.head[0].at)]))
-		t.head = t.head[n:]
+// width is the most columns that a row of the head fills.
+func (t *table) width() int {
+	width := 0
+	for _, r := range t.head {
+		width = max(width, r.width())
 	}
+	return width
 }
+
+// rowStarts finds where up to limit rows start, from a place in the text.
+func (t *table) rowStarts(from, limit int) []int {
+	var starts []int
+	for c := t.cursor(from); len(starts) < limit && c.nextRow(len(t.text)); c.skipRow() {
+		starts = append(starts, c.at)
+	}
+	return starts
+}
+
+func (t *table) rowAt(start int) row { return t.cursorInRow(start).row(nil) }
 
 // margin counts the columns on the left that are empty in every row of the head.
 func (t *table) margin() int {
@@ -198,13 +137,4 @@ func (t *table) commentHeader() row {
 	}
 	c := cursor{dialect: t.dialect, text: strings.TrimLeft(line, "#% "), more: true}
 	return c.row(nil)
-}
-
-// isUnitsRow reports whether r, found under a header, holds only units such as (km) or -.
-func isUnitsRow(r row, nameColumns ...int) bool {
-	return r.count(isNumber) == 0 && !slices.ContainsFunc(nameColumns, func(column int) bool { return r.cell(column) != "" })
-}
-
-func isTotal(name string) bool {
-	return slices.Contains([]string{"total", "totals", "grandtotal", "sum", "all"}, keyword(name))
 }
