@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/coarsesbm/lab/coarsesbm/baseline"
 	"github.com/coarsesbm/lab/coarsesbm/infer"
 )
 
 // Methods lists the methods that a [Spec] may name. All are told K, and "balanced" ν too.
-func Methods() []string { return append([]string{"balanced"}, baseline.Names()...) }
+func Methods() []string { return append([]string{"balanced", "mixture"}, baseline.Names()...) }
 
 // lookUp returns the methods and their names as [Methods] spells them.
 func lookUp(asked []string) (names []string, methods []infer.Method, err error) {
@@ -37,8 +39,14 @@ func lookUp(asked []string) (names []string, methods []infer.Method, err error) 
 }
 
 func methodNamed(name string) (infer.Method, error) {
-	if name == "balanced" {
-		return infer.Balanced, nil
+	switch name {
+	case "balanced":
+		return infer.Recover, nil
+	case "mixture":
+		return func(w mat.Matrix, known infer.Options) (*infer.Estimate, error) {
+			known.Nu = 0
+			return infer.Recover(w, known)
+		}, nil
 	}
 	return baseline.ByName(name)
 }
