@@ -117,7 +117,11 @@ func (p *Plot) colourHeat(e extent) (*colouredHeat, error) {
 	if !increasing(h.xEdges) || !increasing(h.yEdges) {
 		return nil, errors.New("a heat map on a log axis needs positive x and y values")
 	}
-	h.colourKey = colourKey{Label: scale.describe(), Lo: scale.text(scale.lo), Hi: scale.text(scale.hi), Ramp: sequential}
+	digits := 3
+	if scale.log { // they are the digits of an exponent
+		digits = 9
+	}
+	h.colourKey = colourKey{Label: scale.describe(), Lo: scale.text(significant(scale.lo, digits)), Hi: scale.text(significant(scale.hi, digits)), Ramp: sequential}
 	if scale.lo == -scale.hi && !scale.log {
 		h.Ramp = diverging
 	}

@@ -21,18 +21,18 @@ func Layout(w mat.Matrix, groups [][]int) []Point {
 	groups, groupOf := withSingletons(groups, n)
 	centres := springLayout(strongest(linksBetween(w, groupOf, len(groups)), len(groups)), len(groups))
 
-	// Members stand a unit apart, and the groups cover about a third of the page.
+	// Members stand a unit apart, and the groups fill about two fifths of the page.
 	seats := make([][]Point, len(groups))
 	radii, area := make([]float64, len(groups)), 0.0
 	for g, group := range groups {
 		seats[g] = huddle(len(group))
 		radii[g] = 0.5
 		if len(group) > 1 {
-			radii[g] = r2.Norm(seats[g][len(group)-1]) + 1
+			radii[g] = r2.Norm(seats[g][len(group)-1]) + 1.2
 		}
 		area += math.Pi * radii[g] * radii[g]
 	}
-	scale := math.Sqrt(5*area) / diameter(centres)
+	scale := math.Sqrt(2.8*area) / diameter(centres)
 	for g := range centres {
 		centres[g] = r2.Scale(scale, centres[g])
 	}
@@ -101,9 +101,11 @@ func huddle(n int) []Point {
 	seats := make([]Point, n)
 	for i := range seats {
 		switch {
-		case n > 8:
+		case n > 9:
 			seats[i] = r2.Scale(0.62*math.Sqrt(float64(i)+0.5), direction(goldenAngle*float64(i)))
-		case n > 1:
+		case n > 6 && i > 0: // a ring round the first
+			seats[i] = r2.Scale(0.5/math.Sin(math.Pi/float64(n-1)), direction(2*math.Pi*float64(i)/float64(n-1)))
+		case n > 1 && n <= 6:
 			seats[i] = r2.Scale(0.5/math.Sin(math.Pi/float64(n)), direction(2*math.Pi*(float64(i)+0.25)/float64(n)))
 		}
 	}
@@ -131,7 +133,7 @@ func springLayout(links []link, n int) []Point {
 	return lyingFlat(at)
 }
 
-// lyingFlat centres some points and turns their principal axis level.
+// lyingFlat centres some points, turns their principal axis level, and fattens them if they are thin.
 func lyingFlat(at []Point) []Point {
 	centre := Centres(at, [][]int{identity(len(at))})[0]
 	var cos2, sin2 float64
@@ -141,6 +143,12 @@ func lyingFlat(at []Point) []Point {
 	}
 	for i := range at {
 		at[i] = r2.Rotate(at[i], -math.Atan2(sin2, cos2)/2, Point{})
+	}
+	lo, hi := bounds(at)
+	if stretch := (hi.X - lo.X) / (1.2 * (hi.Y - lo.Y)); stretch > 1 {
+		for i := range at {
+			at[i].Y *= min(stretch, 3)
+		}
 	}
 	return at
 }

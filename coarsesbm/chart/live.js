@@ -15,6 +15,11 @@
   };
   const words = (text, x, y, style) => ({type: "text", x, y, silent: true,
     style: {text, fill: "currentColor", fontSize: 12, align: "center", verticalAlign: "middle", ...style}});
+  // A closing exponent is set in full digits, as superscript letters are too small to read.
+  const tick = (text, x, y, style) => {
+    const raised = text.replace(/(?<=^[−\d.×]*10)[⁻⁰¹²³⁴-⁹]+$/, power => `{up|${[...power].map(c => "0123456789−"["⁰¹²³⁴⁵⁶⁷⁸⁹⁻".indexOf(c)]).join("")}}`);
+    return words(raised, x, y, {...style, ...(raised !== text && {rich: {up: {fontSize: 10, padding: [0, 0, 9, 0]}}})});
+  };
   const path = (runs, end, style) => ({type: "path", style,
     shape: {pathData: runs.map(run => "M" + run.join("L") + end).join("")}});
 
@@ -36,12 +41,12 @@
     pies: ({pies}, at, i) => {
       const {o, s, in: inside} = pies[i], [cx, cy] = at(o[0], o[1]), r = o[2] * at.box.width / UNITS;
       const disc = (r, fill) => ({type: "circle", shape: {cx, cy, r}, style: {fill}});
-      const children = [disc(r + 0.6, "#fff")], total = s.reduce((a, b) => a + b, 0), hole = Math.min(0.56 * r, 10);
+      const children = [disc(r + 0.6, "#fff")], total = s.reduce((a, b) => a + b, 0), hole = Math.min(0.6 * r, 9);
       let angle = -Math.PI / 2;
       s.forEach((share, k) => share && children.push({type: "sector", style: {fill: chart.palette[k % chart.palette.length]},
         shape: {cx, cy, r, startAngle: angle, endAngle: angle += 2 * Math.PI * share / total}}));
       if (!total) children.push(disc(r, GREY));
-      if (inside && hole >= 4) children.push(disc(hole, "#fff"), words(inside, cx, cy, {fill: "#000", fontSize: 1.2 * hole}));
+      if (inside && pies.every(pie => pie.o[2] * at.box.width >= 8 * UNITS)) children.push(disc(hole, "#fff"), words(inside, cx, cy, {fill: "#000", fontSize: 1.2 * hole}));
       return {type: "group", children};
     },
     axes: ({ticks}, at) => {
@@ -56,9 +61,9 @@
           last = along;
           if (axis.grid) grid.push([[x, y], isY ? at(UNITS, u) : at(u, UNITS)]);
           rules.push([[x, y], isY ? [x - 4, y] : [x, y + 4]]);
-          children.push(isY ? words(text, x - 7, y, {align: "right"})
+          children.push(isY ? tick(text, x - 7, y, {align: "right"})
             : axis.upright ? {...words(text, x, y + 7, {align: "right", fontSize: 11}), rotation: Math.PI / 2}
-            : words(text, x, y + 8, {verticalAlign: "top", ...(wraps && {width: slot, overflow: "break"})}));
+            : tick(text, x, y + 15, wraps && {width: slot, overflow: "break"}));
         });
       });
       children.push(path(rules, "", {fill: null, stroke: GREY}), path(grid, "", {fill: null, stroke: GREY, opacity: 0.25}));
@@ -116,6 +121,7 @@
       axisLine: {show: false, onZero: false}, axisTick: {show: false}, axisLabel: {show: false}, splitLine: {show: false}});
     const start = () => {
       live = echarts.init(canvas, null, {renderer: "svg"});
+      live.on("rendered", () => canvas.querySelector("image")?.setAttribute("preserveAspectRatio", "none"));
       live.getZr().on("mousemove", event => pointer = [event.offsetX, event.offsetY]);
       live.setOption({
         baseOption: {...baseOption, legend: {show: false, selected: selected},

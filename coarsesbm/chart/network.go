@@ -51,16 +51,17 @@ func Network(title string, w mat.Matrix, nodes Nodes) *Plot {
 	if nodes.At == nil {
 		nodes.At = Layout(w, nodes.Groups)
 	}
-	radius := min(0.42*closest(nodes.At, 0.25), 0.09*diameter(nodes.At))
+	radius := 0.42 * closest(nodes.At, 0.25)
+	radius = min(radius, 0.065*diameter(nodes.At))
+	links := linksOf(w)
+	p.drawLinks(links[:min(len(links), mostLinks)], nodes.At)
 	frame := slices.Clone(nodes.At)
 	for _, group := range nodes.Groups {
 		bubble := bubble(nodes.At, group, 1.7*radius)
 		frame = append(frame, bubble...)
 		p.add(layer{shape: areaLayer, runs: [][]Point{bubble}, opacity: 0.16}, []Style{Grey})
-		p.add(layer{shape: outlineLayer, runs: [][]Point{bubble}, width: 1, opacity: 0.8}, []Style{Grey})
+		p.add(layer{shape: outlineLayer, runs: [][]Point{bubble}, width: 1, opacity: 0.75}, []Style{Ink})
 	}
-	links := linksOf(w)
-	p.drawLinks(links[:min(len(links), mostLinks)], nodes.At)
 	p.drawNodes(nodes, radius)
 	p.description = joinSentences(title, fmt.Sprintf("A network of %d nodes and %d links, coloured by community", n, len(links)))
 	return p.frame(frame, 1.25*radius)
@@ -73,7 +74,7 @@ func Map(title string, outlines [][]Point, nodes Nodes) *Plot {
 		return p.failf("%w", err)
 	}
 	frame := slices.Concat(slices.Concat(outlines...), nodes.At)
-	radius := diameter(frame) * min(0.04, 0.185/math.Sqrt(float64(len(nodes.At))))
+	radius := diameter(frame) * min(0.04, 0.24/math.Sqrt(float64(len(nodes.At))))
 	p.add(layer{shape: areaLayer, runs: outlines, opacity: 0.14}, []Style{Grey})
 	p.add(layer{shape: outlineLayer, runs: outlines, width: 0.6, opacity: 0.7}, []Style{Grey})
 	p.drawNodes(nodes, radius)
@@ -120,7 +121,7 @@ func (nodes Nodes) check(n int) error {
 
 // drawNodes adds pies of at most the given radius.
 func (p *Plot) drawNodes(nodes Nodes, radius float64) {
-	const smallest = 0.12 // share of the largest node's area
+	const smallest = 0.22 // share of the largest node's area
 	names, largest := nodes.Names, 0.0
 	if len(nodes.Sizes) > 0 {
 		largest = floats.Max(nodes.Sizes)
@@ -166,14 +167,14 @@ func linksOf(w mat.Matrix) []link {
 	return links
 }
 
-// drawLinks sorts links into a few classes of weight, each one mark.
+// drawLinks sorts links into a few classes of weight.
 func (p *Plot) drawLinks(links []link, at []Point) {
 	const classes = 8
 	if len(links) == 0 {
 		return
 	}
 	heaviest, lightest := links[0].weight, links[len(links)-1].weight
-	crowding := min(1, math.Pow(60/float64(len(links)), 0.35))
+	crowding := min(1, math.Pow(60/float64(len(links)), 0.4))
 	var runs [classes][][]Point
 	for _, l := range links {
 		class := min(classes-1, int(classes*l.weight/heaviest))
@@ -183,10 +184,11 @@ func (p *Plot) drawLinks(links []link, at []Point) {
 		strength := float64(class+1) / classes
 		width, opacity := 0.3+5*strength*strength*crowding, (0.15+0.5*strength)*crowding
 		if heaviest == lightest {
-			width, opacity = 0.9, 0.5*crowding
+			width, opacity = 0.4+0.6*crowding, 0.5*crowding
 		}
-		if lines != nil {
-			p.add(layer{shape: outlineLayer, runs: lines, width: width, opacity: opacity}, []Style{Ink})
+		// Lines darken each other only where they belong to different marks.
+		for batch := range slices.Chunk(lines, max(100, len(lines)/8)) {
+			p.add(layer{shape: outlineLayer, runs: batch, width: width, opacity: significant(opacity, 2)}, []Style{Ink})
 		}
 	}
 }

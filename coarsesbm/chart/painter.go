@@ -108,7 +108,12 @@ func (p painter) write(text string, anchor Point, how lettering) {
 	}
 	p.canvas.SetColor(how.colour.withOpacity(1))
 	start := vg.Point{X: vg.Length(-how.align * textWidth(text, how.size)), Y: vg.Length(-0.34 * how.size)}
-	p.canvas.FillString(face(how.size), start, text)
+	base, exponent := splitExponent(text)
+	p.canvas.FillString(face(how.size), start, base)
+	if exponent != "" {
+		raised := start.Add(vg.Point{X: vg.Length(textWidth(base, how.size)), Y: vg.Length(0.36 * how.size)})
+		p.canvas.FillString(face(exponentSize*how.size), raised, exponent)
+	}
 }
 
 // image fills a rectangle with the picture that sample makes at the right size.

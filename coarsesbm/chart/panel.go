@@ -1,6 +1,9 @@
 package chart
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 func (s placedPanel) paint(p painter) {
 	for i, line := range s.titles {
@@ -18,8 +21,11 @@ func (s placedPanel) paint(p painter) {
 	for _, m := range s.drawn {
 		s.paintMark(p, m)
 	}
+	scale := s.inside.width / (s.x.hi - s.x.lo)
+	// Names are written in every node or in none.
+	named := !slices.ContainsFunc(s.nodes, func(node pie) bool { return node.radius*scale < 8 })
 	for _, node := range s.nodes {
-		s.paintPie(p, node)
+		s.paintPie(p, node, node.radius*scale, named)
 	}
 }
 
@@ -111,9 +117,8 @@ func (s placedPanel) onPage(runs [][]Point) [][]Point {
 	return placed
 }
 
-func (s placedPanel) paintPie(p painter, node pie) {
+func (s placedPanel) paintPie(p painter, node pie, radius float64, named bool) {
 	centre, _ := s.locate(node.at)
-	radius := node.radius / (s.x.hi - s.x.lo) * s.inside.width
 	p.fill(white, 1, disc(centre, radius+0.6))
 	turned := 0.0
 	for k, share := range node.shares {
@@ -125,7 +130,7 @@ func (s placedPanel) paintPie(p painter, node pie) {
 	if turned == 0 {
 		p.fill(Grey, 1, disc(centre, radius))
 	}
-	if hole := min(0.56*radius, 10); node.inside != "" && hole >= 4 {
+	if hole := min(0.6*radius, 9); named && node.inside != "" {
 		p.fill(white, 1, disc(centre, hole))
 		p.write(node.inside, centre, lettering{size: 1.2 * hole, align: 0.5, colour: black})
 	}

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"image"
 	"image/color"
 	"io"
 	"time"
@@ -24,8 +25,8 @@ func (pg *page) writePDF(w io.Writer) error {
 	return err
 }
 
-// pdfCanvas mends gonum/plot's PDF, whose text has no Greek and whose
-// translucent colours come out dark.
+// pdfCanvas mends gonum/plot's PDF, whose text has no Greek, whose
+// translucent colours come out dark, and whose images are upside down.
 type pdfCanvas struct{ *vgpdf.Canvas }
 
 // SetColor hands over channels that are not multiplied by the opacity.
@@ -34,6 +35,14 @@ func (c pdfCanvas) SetColor(colour color.Color) {
 		colour = color.RGBA(straight)
 	}
 	c.Canvas.SetColor(colour)
+}
+
+func (c pdfCanvas) DrawImage(r vg.Rectangle, picture image.Image) {
+	c.Push()
+	defer c.Pop()
+	c.Translate(vg.Point{Y: r.Min.Y + r.Max.Y})
+	c.Scale(1, -1)
+	c.Canvas.DrawImage(r, picture)
 }
 
 // FillString draws the outlines of the letters.

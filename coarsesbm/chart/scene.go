@@ -209,11 +209,14 @@ func (d *drawing) steadyMargins() {
 
 // tallest is the most height that the area inside a scene's axes may take.
 func (d *drawing) tallest(s *scene) float64 {
+	free := func(s *scene) bool { return s.aspect == 0 }
 	switch {
-	case s.aspect > 0:
+	case !free(s) && (d.columns() == 1 || !slices.ContainsFunc(d.scenes[0], free)):
 		return 420
-	case d.columns() > 1:
-		return 240
+	case d.columns() > 2:
+		return 210
+	case d.columns() == 2:
+		return 270
 	}
 	return 290
 }

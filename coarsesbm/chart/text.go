@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -25,8 +26,22 @@ func face(size float64) font.Face {
 }
 
 func textWidth(text string, size float64) float64 {
-	f := face(size)
-	return float64(f.Width(text))
+	base, exponent := splitExponent(text)
+	large, small := face(size), face(exponentSize*size)
+	return float64(large.Width(base) + small.Width(exponent))
+}
+
+// exponentSize is the size of an exponent beside its base.
+const exponentSize = 0.8
+
+// splitExponent takes the exponent off a closing power of ten, in full digits:
+// superscript letters are too small to read.
+func splitExponent(text string) (base, exponent string) {
+	const raised = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+	if base = strings.TrimRight(text, raised); !strings.HasSuffix(base, "10") {
+		return text, ""
+	}
+	return base, strings.Map(func(r rune) rune { return []rune("0123456789−")[slices.Index([]rune(raised), r)] }, text[len(base):])
 }
 
 // wrap breaks text between words into lines no wider than width.
