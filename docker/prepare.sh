@@ -8,7 +8,7 @@ micromamba remove --yes --quiet --force --prefix "$PWD/.tools/jupyter" nodejs de
 rm -rf .git kernel/node_modules
 (cd .tools/jupyter && rm -rf include conda-meta share/man share/doc share/jupyterhub/static)
 find .tools/jupyter \( -name '*.a' -o -name '*.js.map' \) -delete
-strip .tools/bin/* .tools/jupyter/bin/python .tools/jupyter/lib/libpython3.*.so.* .tools/jupyter/lib/libstdc++.so.6
+strip .tools/bin/* .tools/completion/* .tools/jupyter/bin/python .tools/jupyter/lib/libpython3.*.so.* .tools/jupyter/lib/libstdc++.so.6
 
 (cd /usr/local/go && rm -rf api doc test src/cmd)
 rm -rf "$GOPATH"/pkg/mod/github.com/janpfeifer/gonb@*/docs "$GOPATH"/pkg/mod/github.com/janpfeifer/gonb@*/examples

@@ -61,4 +61,5 @@ $(GO_TOOLS): | prerequisites
 	$(unstamp)
 	$(call GO_INSTALL,kernel)
 	$(call GO_INSTALL,kernel/gopls)
+	@mkdir -p .tools/completion && mv .tools/bin/gopls .tools/completion/
 	@touch $@

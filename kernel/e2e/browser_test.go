@@ -98,7 +98,7 @@ func (p *tab) text(expression string) string {
 // await returns once a JavaScript condition holds.
 func (p *tab) await(condition string) {
 	p.t.Helper()
-	for deadline := time.Now().Add(patience); p.text("Boolean("+condition+")") != "true"; time.Sleep(200 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); p.text("Boolean(await ("+condition+"))") != "true"; time.Sleep(200 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			p.t.Fatalf("never true: %s\nThe page ends:\n%s", condition, p.text("document.body.innerText.slice(-2000)"))
 		}

@@ -108,7 +108,7 @@ func copyCheckout(t *testing.T, folder string) {
 	sources := exec.Command("sh", "-c", `tar -c --exclude=node_modules Makefile make go.mod go.sum coarsesbm kernel | tar -x -C "$0"`, folder)
 	sources.Dir = inCheckout(t, "")
 	run(t, sources)
-	for _, tool := range []string{"jupyter", "static", "data", "bin/gonb", "bin/gopls", "bin/goimports"} {
+	for _, tool := range []string{"jupyter", "static", "data", "bin/gonb", "bin/goimports"} {
 		check(t, os.Symlink(inCheckout(t, ".tools/"+tool), filepath.Join(folder, ".tools", tool)))
 	}
 }

@@ -170,9 +170,10 @@ func (l lab) testNewNotebook(t *testing.T) {
 	p.runCell(drawing)
 	p.awaitLiveCharts()
 
+	// GoNB offers nothing until it has connected to gopls, some seconds after it starts.
 	p.enter("%%\nmodel := coarsesbm.Model{}\nmodel.Upp")
-	p.do(chromedp.KeyEvent(kb.Tab))
-	p.awaitText(".jp-Completer", "UpperBinarisedLog")
+	p.await(`document.querySelector(".jp-Completer:not(.lm-mod-hidden)")?.textContent.includes("UpperBinarisedLog") ||
+		new Promise(wait => { jupyterapp.commands.execute("completer:invoke-notebook"); setTimeout(wait, 3000) })`)
 	p.do(chromedp.KeyEvent(kb.Escape))
 
 	p.runCell("%%\nfmt.Println(`long`, `work`)\ntime.Sleep(time.Hour)")

@@ -8,6 +8,8 @@ root=$(cd "$here/../../../.." && pwd)
 COARSESBM_GO=$(cat "$root/.tools/goroot")/bin/go
 export COARSESBM_GO COARSESBM_ROOT="$root" COARSESBM_DATA="$root/.tools/data"
 export PATH="$here/shim:$root/.tools/bin:$PATH"
+# GoNB starts gopls if it finds it, and gopls would take a core from a run that nobody types in.
+[ -n "${COARSESBM_HEADLESS:-}" ] || PATH=$root/.tools/completion:$PATH
 unset GOWORK
 
 # Errors reach the notebook, so only a fatal one goes to Jupyter's log.
