@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/eigen"
-	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
 )
 
@@ -19,15 +18,19 @@ type embedding struct {
 // S = (1 + degree/mean degree)^(−½) keeps hubs from taking the eigenvectors over.
 // The diagonal and the missing pairs of W count as the mean weight.
 type centred struct {
-	g              *graph
-	scale, present []float32 // both 0 at a node with no weight
+	g *graph
+	// The columns of nodes are S's diagonal and 1. Both are 0 at a node with no weight.
+	nodes          *vector.Block
 	input, imputed *vector.Block
 }
 
 func embed(g *graph, dimensions int) (embedding, error) {
-	a := &centred{g: g, scale: make([]float32, g.Size), present: make([]float32, g.Size)}
-	for _, i := range g.nodes {
-		a.scale[i], a.present[i] = float32(1/math.Sqrt(1+g.Degree[i]/g.meanDegree())), 1
+	a := &centred{g: g, nodes: vector.NewBlock(g.Size, 2)}
+	scale, present, meanDegree := a.nodes.Col(0), a.nodes.Col(1), g.mean*g.pairs/float64(len(g.nodes))
+	for i, degree := range g.Degree {
+		if degree > 0 {
+			scale[i], present[i] = float32(1/math.Sqrt(1+degree/meanDegree)), 1
+		}
 	}
 	found, err := eigen.Solve(a.apply, g.Size, dimensions, eigen.Options{
 		End: eigen.Dominant, Tolerance: 0.01, Bulk: g.noiseEdge(), Seed: g.seed, Keys: g.keys,
@@ -38,9 +41,9 @@ func embed(g *graph, dimensions int) (embedding, error) {
 	sign := math.Copysign(1, found.Values[0]) // that of p − q
 	for c, value := range found.Values {
 		column, length := found.Vectors.Col(c), float32(math.Sqrt(max(sign*value, 0)))
-		for i, scale := range a.scale {
-			if scale > 0 {
-				column[i] *= length / scale
+		for i, s := range scale {
+			if s > 0 {
+				column[i] *= length / s
 			}
 		}
 	}
@@ -51,16 +54,8 @@ func (a *centred) apply(dst, x *vector.Block) {
 	if a.input == nil {
 		a.input = vector.NewBlock(x.Rows, x.Cols)
 	}
-	count, columnsPerTask := float64(len(a.g.nodes)), 1+(1<<16)/x.Rows
-	parallel.Blocks(x.Cols, columnsPerTask, func(lo, hi int) {
-		for c := lo; c < hi; c++ {
-			from, to := x.Col(c), a.input.Col(c)
-			mean := float32(dot(from, a.scale) / count)
-			for i, v := range from {
-				to[i] = v*a.scale[i] - mean*a.present[i]
-			}
-		}
-	})
+	a.input.ScaleRows(a.nodes.Padded(0), x)
+	a.centre(a.input)
 	a.g.Mul(dst, a.input)
 	vector.AddScaled(dst.Data, float32(a.g.mean), a.input.Data)
 	if a.g.missing != nil {
@@ -70,25 +65,16 @@ func (a *centred) apply(dst, x *vector.Block) {
 		a.g.missing.Mul(a.imputed, a.input)
 		vector.AddScaled(dst.Data, float32(a.g.mean), a.imputed.Data)
 	}
-	parallel.Blocks(x.Cols, columnsPerTask, func(lo, hi int) {
-		for c := lo; c < hi; c++ {
-			column := dst.Col(c)
-			mean := float32(dot(column, a.present) / count)
-			for i, v := range column {
-				column[i] = (v - mean) * a.scale[i]
-			}
-		}
-	})
+	a.centre(dst)
+	dst.ScaleRows(a.nodes.Padded(0), dst)
 }
 
-func dot(a, b []float32) (sum float64) {
-	for i, v := range a {
-		sum += float64(v * b[i])
+// centre multiplies x by P.
+func (a *centred) centre(x *vector.Block) {
+	for c, sum := range vector.Gram(a.nodes, x).RawRowView(1) {
+		vector.AddScaled(x.Padded(c), float32(-sum/float64(len(a.g.nodes))), a.nodes.Padded(1))
 	}
-	return sum
 }
-
-func (g *graph) meanDegree() float64 { return g.mean * g.pairs / float64(len(g.nodes)) }
 
 // noiseEdge is where the eigenvalues of the centred operator would end if the
 // weights were all noise: Wigner's 2σ√m, halved by S, and a margin for the

@@ -120,25 +120,9 @@ func newSearch(g *graph, points *vector.Block, set *profileSet) *search {
 		for at, i := range s.nodes {
 			to[at] = from[i] - float32(s.centre[c])
 		}
-		s.total += dot(to, to)
 	}
+	s.total = mat.Trace(vector.Gram(s.points, s.points))
 	return s
-}
-
-// snap labels rows lo to hi−1 with the profiles nearest to shares + origin, and
-// counts those that are far from it.
-func (s *profileSet) snap(shares *vector.Block, origin []float64, labels []int32, lo, hi int) (far int) {
-	u, near := make([]float32, s.k), 0.1*s.spacing()
-	for i := lo; i < hi; i++ {
-		for c := range u {
-			u[c] = shares.Data[c*shares.Stride+i] + float32(origin[c])
-		}
-		var distance float32
-		if labels[i], distance = s.nearest(u); distance > near {
-			far++
-		}
-	}
-	return far
 }
 
 // refine snaps the points to profiles and fits the frame to them, in turn.
@@ -147,7 +131,7 @@ func (s *search) refine(f frame) frame {
 		clear(s.shares.Data)
 		s.shares.AddProduct(1, s.points, f.axes)
 		far := s.set.snap(s.shares, f.origin, s.labels, 0, len(s.labels))
-		if f.plain = 4*s.set.k*far < len(s.labels); f.plain && f.unexplained < 1 {
+		if f.plain = 4*s.set.k*far < len(s.labels); f.plain {
 			break
 		}
 		next := s.fit()

@@ -89,43 +89,6 @@ func (s *profileSet) levelsFrom(a int32) []uint16 {
 	return s.level[int(a)*len(s.profiles):][:len(s.profiles)]
 }
 
-// nearest returns the profile whose shares θ are closest to u, and ‖u − θ‖².
-// The best profile of each size holds u's largest entries. It overwrites u.
-func (s *profileSet) nearest(u []float32) (label int32, distance float32) {
-	const taken = -1e30
-	var norm, sum, best float32
-	for _, v := range u {
-		norm += v * v
-	}
-	var profile int32
-	for size := 1; size <= s.nu; size++ {
-		largest, value := 0, u[0]
-		for c, v := range u {
-			if v > value {
-				largest, value = c, v
-			}
-		}
-		sum, u[largest] = sum+value, taken
-		if size == 1 {
-			profile = int32(largest)
-		} else {
-			profile = s.extended[int(profile)*s.k+largest]
-		}
-		if gain := (2*sum - 1) / float32(size); size == 1 || gain > best {
-			label, best = profile, gain
-		}
-	}
-	return label, norm - best
-}
-
-// spacing is the squared distance between the two closest profiles.
-func (s *profileSet) spacing() float32 {
-	if s.nu == 1 {
-		return 2
-	}
-	return 1 / float32(s.nu*(s.nu-1))
-}
-
 // spread is the mean of ‖θ − 1/K‖² over the profiles.
 func (s *profileSet) spread() float64 {
 	var sum float64

@@ -91,10 +91,13 @@ func (d *dense[T]) addRow(dst []float32, scale float32, i int) {
 // Tally adds up the rows of each class, which are its columns too.
 func (d *dense[T]) Tally(labels []int32, classes int) Tally {
 	t := newTable(d, labels, classes)
-	const strip = 1536 // columns, a multiple of Lanes
-	parallel.Blocks(d.stride, strip, func(lo, hi int) {
-		for i, class := range labels {
-			vector.AddScaled(t.totals.Padded(int(class))[lo:hi], 1, d.row(i)[lo:hi])
+	parallel.Blocks(classes, 1+classes*d.taskRows()/d.size, func(lo, hi int) {
+		for class := lo; class < hi; class++ {
+			for i, label := range labels {
+				if int(label) == class {
+					d.addRow(t.totals.Padded(class), 1, i)
+				}
+			}
 		}
 	})
 	return t

@@ -102,6 +102,15 @@ func (x *Block) AddProduct(scale float64, y *Block, c *mat.Dense) {
 	})
 }
 
+// ScaleRows sets x to diag(scales)·Y. The blocks may be the same.
+func (x *Block) ScaleRows(scales []float32, y *Block) {
+	parallel.Blocks(x.Stride, 4*chunk, func(lo, hi int) {
+		for c := range x.Cols {
+			multiply(x.Padded(c)[lo:hi], y.Padded(c)[lo:hi], scales[lo:hi])
+		}
+	})
+}
+
 // Randomise fills the block with noise of mean zero. Row i depends only on seed
 // and keys[i], or on i if keys is nil.
 func (x *Block) Randomise(seed uint64, keys []uint64) {

@@ -47,6 +47,14 @@ func addScaled[T Element](dst []float32, scale float32, src []T) {
 	}
 }
 
+func multiply(dst, a, b []float32) {
+	if !useAVX2 {
+		multiplyGo(dst, a, b)
+		return
+	}
+	multiplyAVX2(&dst[0], &a[0], &b[0], len(dst))
+}
+
 func combine(dst, scales []float32, index []int32, src []float32, stride int) {
 	if !useAVX2 {
 		combineGo(dst, scales, index, src, stride)
@@ -62,18 +70,24 @@ func exponentiate(x []float32) (top, sum float32) {
 	return exponentiateAVX2(&x[0], len(x), ExpFloor)
 }
 
-// pack handles whole groups of eight values, and returns how many values that was.
+// pack handles whole groups of Lanes values, and returns how many values that was.
 func pack[T Element](s *Summary, dst []T, src []float64, saltA, saltB []uint32, skip int, scale float64) int {
-	n, fields := len(src)&^7, (*[8]uint32)(unsafe.Pointer(s))
+	n, fields := len(src)/Lanes*Lanes, (*[8]uint32)(unsafe.Pointer(s))
 	switch size := unsafe.Sizeof(dst[0]); {
 	case !useAVX2 || n == 0:
 		return 0
+	case useAVX512 && size == 1:
+		packBytesAVX512(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip, scale)
+	case useAVX512 && size == 2:
+		packWordsAVX512(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip, scale)
+	case useAVX512:
+		packFloatsAVX512(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip, scale)
 	case size == 1:
-		packBytes(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip, scale)
+		packBytesAVX2(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip, scale)
 	case size == 2:
-		packWords(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip, scale)
+		packWordsAVX2(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip, scale)
 	default:
-		packFloats(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip, scale)
+		packFloatsAVX2(fields, address(dst), &src[0], &saltA[0], &saltB[0], n, skip, scale)
 	}
 	return n
 }

@@ -65,6 +65,7 @@ func typedLoops[T Element](top float64) func(*rapid.T, *rand.Rand, int) {
 		packGo(&summaryGo, storedGo, src, saltA, saltB, skip, 0.5)
 		requireClose(t, "Pack", []float32{summary.Sum, summary.Squares}, []float32{summaryGo.Sum, summaryGo.Squares})
 		summary.Sum, summary.Squares = summaryGo.Sum, summaryGo.Squares
+		summary.fraction, summaryGo.fraction = min(summary.fraction, 1), min(summaryGo.fraction, 1)
 		if summary != summaryGo || !slices.Equal(stored, storedGo) {
 			t.Fatalf("Pack: got %+v %v, and in Go %+v %v", summary, stored, summaryGo, storedGo)
 		}
@@ -74,6 +75,15 @@ func typedLoops[T Element](top float64) func(*rapid.T, *rand.Rand, int) {
 func TestByteLoopsMatchGo(t *testing.T)  { twins(t, typedLoops[uint8](256)) }
 func TestWordLoopsMatchGo(t *testing.T)  { twins(t, typedLoops[uint16](65536)) }
 func TestFloatLoopsMatchGo(t *testing.T) { twins(t, typedLoops[float32](1e3)) }
+
+func TestMultiplyMatchesGo(t *testing.T) {
+	twins(t, func(t *rapid.T, rng *rand.Rand, n int) {
+		a, b, got, want := noise[float32](rng, n, 1), noise[float32](rng, n, -9), make([]float32, n+1), make([]float32, n+1)
+		multiply(got[:n], a, b)
+		multiplyGo(want[:n], a, b)
+		requireClose(t, "multiply", got, want)
+	})
+}
 
 func TestCombineMatchesGo(t *testing.T) {
 	twins(t, func(t *rapid.T, rng *rand.Rand, n int) {

@@ -8,6 +8,8 @@ func dots[T Element](out *[Tile * Tile]float32, a []T, b []float32, stride, n in
 
 func addScaled[T Element](dst []float32, scale float32, src []T) { addScaledGo(dst, scale, src) }
 
+func multiply(dst, a, b []float32) { multiplyGo(dst, a, b) }
+
 func combine(dst, scales []float32, index []int32, src []float32, stride int) {
 	combineGo(dst, scales, index, src, stride)
 }

@@ -14,7 +14,10 @@ func dotsBytesAVX512(out *[16]float32, a *byte, b *float32, stride int, n int)
 func addScaledBytes(dst *float32, src *byte, n int, scale float32)
 
 //go:noescape
-func packBytes(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
+func packBytesAVX2(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
+
+//go:noescape
+func packBytesAVX512(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
 
 //go:noescape
 func dotsWordsAVX2(out *[16]float32, a *byte, b *float32, stride int, n int)
@@ -26,7 +29,10 @@ func dotsWordsAVX512(out *[16]float32, a *byte, b *float32, stride int, n int)
 func addScaledWords(dst *float32, src *byte, n int, scale float32)
 
 //go:noescape
-func packWords(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
+func packWordsAVX2(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
+
+//go:noescape
+func packWordsAVX512(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
 
 //go:noescape
 func dotsFloatsAVX2(out *[16]float32, a *byte, b *float32, stride int, n int)
@@ -38,7 +44,13 @@ func dotsFloatsAVX512(out *[16]float32, a *byte, b *float32, stride int, n int)
 func addScaledFloats(dst *float32, src *byte, n int, scale float32)
 
 //go:noescape
-func packFloats(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
+func packFloatsAVX2(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
+
+//go:noescape
+func packFloatsAVX512(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
+
+//go:noescape
+func multiplyAVX2(dst *float32, a *float32, b *float32, n int)
 
 //go:noescape
 func combineAVX2(dst *float32, n int, src *float32, stride int, index *int32, scales *float32, terms int)

@@ -4,6 +4,24 @@
 
 #include "textflag.h"
 
+DATA lanes<>+0(SB)/4, $0x00000000
+DATA lanes<>+4(SB)/4, $0x00000001
+DATA lanes<>+8(SB)/4, $0x00000002
+DATA lanes<>+12(SB)/4, $0x00000003
+DATA lanes<>+16(SB)/4, $0x00000004
+DATA lanes<>+20(SB)/4, $0x00000005
+DATA lanes<>+24(SB)/4, $0x00000006
+DATA lanes<>+28(SB)/4, $0x00000007
+DATA lanes<>+32(SB)/4, $0x00000008
+DATA lanes<>+36(SB)/4, $0x00000009
+DATA lanes<>+40(SB)/4, $0x0000000a
+DATA lanes<>+44(SB)/4, $0x0000000b
+DATA lanes<>+48(SB)/4, $0x0000000c
+DATA lanes<>+52(SB)/4, $0x0000000d
+DATA lanes<>+56(SB)/4, $0x0000000e
+DATA lanes<>+60(SB)/4, $0x0000000f
+GLOBL lanes<>(SB), RODATA|NOPTR, $64
+
 // func dotsBytesAVX2(out *[16]float32, a *byte, b *float32, stride int, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·dotsBytesAVX2(SB), NOSPLIT, $0-40
@@ -277,9 +295,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func packBytes(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
+// func packBytesAVX2(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
 // Requires: AVX, AVX2, FMA3, MMX+, SSE2
-TEXT ·packBytes(SB), NOSPLIT, $0-64
+TEXT ·packBytesAVX2(SB), NOSPLIT, $0-64
 	MOVQ         dst+8(FP), AX
 	MOVQ         src+16(FP), CX
 	MOVQ         n+40(FP), DX
@@ -307,33 +325,33 @@ TEXT ·packBytes(SB), NOSPLIT, $0-64
 	XORQ         DI, DI
 
 next:
-	PREFETCHT0   2048(CX)(DI*8)
 	VMULPD       (CX)(DI*8), Y8, Y12
-	VCVTPD2PSY   Y12, X12
 	VMULPD       32(CX)(DI*8), Y8, Y13
+	PREFETCHT0   4096(CX)(DI*8)
+	VCVTPD2PSY   Y12, X12
 	VCVTPD2PSY   Y13, X13
 	VINSERTF128  $0x01, X13, Y12, Y12
-	VPCMPEQD     lanesBytes<>+0(SB), Y9, Y13
-	VPSUBD       Y10, Y9, Y9
+	VPCMPEQD     lanes<>+0(SB), Y9, Y13
 	VPANDN       Y12, Y13, Y12
+	VPSUBD       Y10, Y9, Y9
+	VADDPS       Y12, Y0, Y0
+	VFMADD231PS  Y12, Y12, Y1
+	VMINPS       Y12, Y2, Y2
+	VPSLLD       $0x01, Y12, Y14
+	VPMAXUD      Y14, Y3, Y3
 	VCVTTPS2DQ   Y12, Y13
 	VCVTDQ2PS    Y13, Y14
-	VCMPPS       $0x04, Y12, Y14, Y14
-	VPOR         Y14, Y4, Y4
+	VSUBPS       Y12, Y14, Y14
+	VORPS        Y14, Y4, Y4
 	VEXTRACTI128 $0x01, Y13, X14
 	VPACKUSDW    X14, X13, X14
 	VPACKUSWB    X14, X14, X14
 	VMOVQ        X14, (AX)(DI*1)
-	VADDPS       Y12, Y0, Y0
-	VFMADD231PS  Y12, Y12, Y1
-	VMINPS       Y12, Y2, Y2
-	VPSLLD       $0x01, Y12, Y13
-	VPMAXUD      Y13, Y3, Y3
 	VPSRLD       $0x10, Y12, Y13
-	VPXOR        Y13, Y12, Y12
+	VXORPS       Y13, Y12, Y12
 	VPMULLD      Y11, Y12, Y12
 	VPSRLD       $0x0f, Y12, Y13
-	VPXOR        Y13, Y12, Y12
+	VXORPS       Y13, Y12, Y12
 	VPADDD       Y12, Y5, Y5
 	VPMULLD      (BX)(DI*4), Y12, Y13
 	VPADDD       Y13, Y6, Y6
@@ -342,8 +360,8 @@ next:
 	ADDQ         $0x08, DI
 	CMPQ         DI, DX
 	JLT          next
-	VPSRLD       $0x01, Y3, Y3
 	MOVQ         summary+0(FP), AX
+	VPSRLD       $0x01, Y3, Y3
 	VPERM2F128   $0x01, Y0, Y0, Y8
 	VADDPS       Y8, Y0, Y0
 	VPSHUFD      $0x4e, Y0, Y8
@@ -403,15 +421,145 @@ next:
 	VZEROUPPER
 	RET
 
-DATA lanesBytes<>+0(SB)/4, $0x00000000
-DATA lanesBytes<>+4(SB)/4, $0x00000001
-DATA lanesBytes<>+8(SB)/4, $0x00000002
-DATA lanesBytes<>+12(SB)/4, $0x00000003
-DATA lanesBytes<>+16(SB)/4, $0x00000004
-DATA lanesBytes<>+20(SB)/4, $0x00000005
-DATA lanesBytes<>+24(SB)/4, $0x00000006
-DATA lanesBytes<>+28(SB)/4, $0x00000007
-GLOBL lanesBytes<>(SB), RODATA|NOPTR, $32
+// func packBytesAVX512(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+, SSE2
+TEXT ·packBytesAVX512(SB), NOSPLIT, $0-64
+	MOVQ         dst+8(FP), AX
+	MOVQ         src+16(FP), CX
+	MOVQ         n+40(FP), DX
+	MOVQ         saltA+24(FP), BX
+	MOVQ         saltB+32(FP), SI
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	MOVSD        scale+56(FP), X8
+	VBROADCASTSD X8, Z8
+	MOVQ         skip+48(FP), DI
+	VMOVD        DI, X9
+	VPBROADCASTD X9, Z9
+	MOVL         $0x00000010, DI
+	VMOVD        DI, X10
+	VPBROADCASTD X10, Z10
+	MOVL         $0x7feb352d, DI
+	VMOVD        DI, X11
+	VPBROADCASTD X11, Z11
+	XORQ         DI, DI
+
+next:
+	VMULPD        (CX)(DI*8), Z8, Z12
+	VMULPD        64(CX)(DI*8), Z8, Z13
+	PREFETCHT0    4096(CX)(DI*8)
+	PREFETCHT0    4160(CX)(DI*8)
+	VCVTPD2PS     Z12, Y12
+	VCVTPD2PS     Z13, Y13
+	VINSERTF32X8  $0x01, Y13, Z12, Z12
+	VPCMPD        $0x04, lanes<>+0(SB), Z9, K1
+	VMOVAPS.Z     Z12, K1, Z12
+	VPSUBD        Z10, Z9, Z9
+	VADDPS        Z12, Z0, Z0
+	VFMADD231PS   Z12, Z12, Z1
+	VMINPS        Z12, Z2, Z2
+	VPSLLD        $0x01, Z12, Z14
+	VPMAXUD       Z14, Z3, Z3
+	VCVTTPS2DQ    Z12, Z13
+	VCVTDQ2PS     Z13, Z14
+	VSUBPS        Z12, Z14, Z14
+	VORPS         Z14, Z4, Z4
+	VPMOVDB       Z13, (AX)(DI*1)
+	VPSRLD        $0x10, Z12, Z13
+	VXORPS        Z13, Z12, Z12
+	VPMULLD       Z11, Z12, Z12
+	VPSRLD        $0x0f, Z12, Z13
+	VXORPS        Z13, Z12, Z12
+	VPADDD        Z12, Z5, Z5
+	VPMULLD       (BX)(DI*4), Z12, Z13
+	VPADDD        Z13, Z6, Z6
+	VPMULLD       (SI)(DI*4), Z12, Z13
+	VPADDD        Z13, Z7, Z7
+	ADDQ          $0x10, DI
+	CMPQ          DI, DX
+	JLT           next
+	MOVQ          summary+0(FP), AX
+	VPSRLD        $0x01, Z3, Z3
+	VEXTRACTF32X8 $0x01, Z0, Y8
+	VADDPS        Y8, Y0, Y0
+	VPERM2F128    $0x01, Y0, Y0, Y8
+	VADDPS        Y8, Y0, Y0
+	VPSHUFD       $0x4e, Y0, Y8
+	VADDPS        Y8, Y0, Y0
+	VPSHUFD       $0xb1, Y0, Y8
+	VADDPS        Y8, Y0, Y0
+	VMOVSS        X0, (AX)
+	VEXTRACTF32X8 $0x01, Z1, Y0
+	VADDPS        Y0, Y1, Y1
+	VPERM2F128    $0x01, Y1, Y1, Y0
+	VADDPS        Y0, Y1, Y1
+	VPSHUFD       $0x4e, Y1, Y0
+	VADDPS        Y0, Y1, Y1
+	VPSHUFD       $0xb1, Y1, Y0
+	VADDPS        Y0, Y1, Y1
+	VMOVSS        X1, 4(AX)
+	VEXTRACTF32X8 $0x01, Z2, Y0
+	VMINPS        Y0, Y2, Y2
+	VPERM2F128    $0x01, Y2, Y2, Y0
+	VMINPS        Y0, Y2, Y2
+	VPSHUFD       $0x4e, Y2, Y0
+	VMINPS        Y0, Y2, Y2
+	VPSHUFD       $0xb1, Y2, Y0
+	VMINPS        Y0, Y2, Y2
+	VMOVSS        X2, 8(AX)
+	VEXTRACTF32X8 $0x01, Z3, Y0
+	VPMAXUD       Y0, Y3, Y3
+	VPERM2F128    $0x01, Y3, Y3, Y0
+	VPMAXUD       Y0, Y3, Y3
+	VPSHUFD       $0x4e, Y3, Y0
+	VPMAXUD       Y0, Y3, Y3
+	VPSHUFD       $0xb1, Y3, Y0
+	VPMAXUD       Y0, Y3, Y3
+	VMOVSS        X3, 12(AX)
+	VEXTRACTF32X8 $0x01, Z4, Y0
+	VPMAXUD       Y0, Y4, Y4
+	VPERM2F128    $0x01, Y4, Y4, Y0
+	VPMAXUD       Y0, Y4, Y4
+	VPSHUFD       $0x4e, Y4, Y0
+	VPMAXUD       Y0, Y4, Y4
+	VPSHUFD       $0xb1, Y4, Y0
+	VPMAXUD       Y0, Y4, Y4
+	VMOVSS        X4, 16(AX)
+	VEXTRACTF32X8 $0x01, Z5, Y0
+	VPADDD        Y0, Y5, Y5
+	VPERM2F128    $0x01, Y5, Y5, Y0
+	VPADDD        Y0, Y5, Y5
+	VPSHUFD       $0x4e, Y5, Y0
+	VPADDD        Y0, Y5, Y5
+	VPSHUFD       $0xb1, Y5, Y0
+	VPADDD        Y0, Y5, Y5
+	VMOVSS        X5, 20(AX)
+	VEXTRACTF32X8 $0x01, Z6, Y0
+	VPADDD        Y0, Y6, Y6
+	VPERM2F128    $0x01, Y6, Y6, Y0
+	VPADDD        Y0, Y6, Y6
+	VPSHUFD       $0x4e, Y6, Y0
+	VPADDD        Y0, Y6, Y6
+	VPSHUFD       $0xb1, Y6, Y0
+	VPADDD        Y0, Y6, Y6
+	VMOVSS        X6, 24(AX)
+	VEXTRACTF32X8 $0x01, Z7, Y0
+	VPADDD        Y0, Y7, Y7
+	VPERM2F128    $0x01, Y7, Y7, Y0
+	VPADDD        Y0, Y7, Y7
+	VPSHUFD       $0x4e, Y7, Y0
+	VPADDD        Y0, Y7, Y7
+	VPSHUFD       $0xb1, Y7, Y0
+	VPADDD        Y0, Y7, Y7
+	VMOVSS        X7, 28(AX)
+	VZEROUPPER
+	RET
 
 // func dotsWordsAVX2(out *[16]float32, a *byte, b *float32, stride int, n int)
 // Requires: AVX, AVX2, FMA3
@@ -686,9 +834,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func packWords(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
+// func packWordsAVX2(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
 // Requires: AVX, AVX2, FMA3, MMX+, SSE2
-TEXT ·packWords(SB), NOSPLIT, $0-64
+TEXT ·packWordsAVX2(SB), NOSPLIT, $0-64
 	MOVQ         dst+8(FP), AX
 	MOVQ         src+16(FP), CX
 	MOVQ         n+40(FP), DX
@@ -716,32 +864,32 @@ TEXT ·packWords(SB), NOSPLIT, $0-64
 	XORQ         DI, DI
 
 next:
-	PREFETCHT0   2048(CX)(DI*8)
 	VMULPD       (CX)(DI*8), Y8, Y12
-	VCVTPD2PSY   Y12, X12
 	VMULPD       32(CX)(DI*8), Y8, Y13
+	PREFETCHT0   4096(CX)(DI*8)
+	VCVTPD2PSY   Y12, X12
 	VCVTPD2PSY   Y13, X13
 	VINSERTF128  $0x01, X13, Y12, Y12
-	VPCMPEQD     lanesWords<>+0(SB), Y9, Y13
-	VPSUBD       Y10, Y9, Y9
+	VPCMPEQD     lanes<>+0(SB), Y9, Y13
 	VPANDN       Y12, Y13, Y12
-	VCVTTPS2DQ   Y12, Y13
-	VCVTDQ2PS    Y13, Y14
-	VCMPPS       $0x04, Y12, Y14, Y14
-	VPOR         Y14, Y4, Y4
-	VEXTRACTI128 $0x01, Y13, X14
-	VPACKUSDW    X14, X13, X14
-	VMOVDQU      X14, (AX)(DI*2)
+	VPSUBD       Y10, Y9, Y9
 	VADDPS       Y12, Y0, Y0
 	VFMADD231PS  Y12, Y12, Y1
 	VMINPS       Y12, Y2, Y2
-	VPSLLD       $0x01, Y12, Y13
-	VPMAXUD      Y13, Y3, Y3
+	VPSLLD       $0x01, Y12, Y14
+	VPMAXUD      Y14, Y3, Y3
+	VCVTTPS2DQ   Y12, Y13
+	VCVTDQ2PS    Y13, Y14
+	VSUBPS       Y12, Y14, Y14
+	VORPS        Y14, Y4, Y4
+	VEXTRACTI128 $0x01, Y13, X14
+	VPACKUSDW    X14, X13, X14
+	VMOVDQU      X14, (AX)(DI*2)
 	VPSRLD       $0x10, Y12, Y13
-	VPXOR        Y13, Y12, Y12
+	VXORPS       Y13, Y12, Y12
 	VPMULLD      Y11, Y12, Y12
 	VPSRLD       $0x0f, Y12, Y13
-	VPXOR        Y13, Y12, Y12
+	VXORPS       Y13, Y12, Y12
 	VPADDD       Y12, Y5, Y5
 	VPMULLD      (BX)(DI*4), Y12, Y13
 	VPADDD       Y13, Y6, Y6
@@ -750,8 +898,8 @@ next:
 	ADDQ         $0x08, DI
 	CMPQ         DI, DX
 	JLT          next
-	VPSRLD       $0x01, Y3, Y3
 	MOVQ         summary+0(FP), AX
+	VPSRLD       $0x01, Y3, Y3
 	VPERM2F128   $0x01, Y0, Y0, Y8
 	VADDPS       Y8, Y0, Y0
 	VPSHUFD      $0x4e, Y0, Y8
@@ -811,15 +959,145 @@ next:
 	VZEROUPPER
 	RET
 
-DATA lanesWords<>+0(SB)/4, $0x00000000
-DATA lanesWords<>+4(SB)/4, $0x00000001
-DATA lanesWords<>+8(SB)/4, $0x00000002
-DATA lanesWords<>+12(SB)/4, $0x00000003
-DATA lanesWords<>+16(SB)/4, $0x00000004
-DATA lanesWords<>+20(SB)/4, $0x00000005
-DATA lanesWords<>+24(SB)/4, $0x00000006
-DATA lanesWords<>+28(SB)/4, $0x00000007
-GLOBL lanesWords<>(SB), RODATA|NOPTR, $32
+// func packWordsAVX512(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+, SSE2
+TEXT ·packWordsAVX512(SB), NOSPLIT, $0-64
+	MOVQ         dst+8(FP), AX
+	MOVQ         src+16(FP), CX
+	MOVQ         n+40(FP), DX
+	MOVQ         saltA+24(FP), BX
+	MOVQ         saltB+32(FP), SI
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	MOVSD        scale+56(FP), X8
+	VBROADCASTSD X8, Z8
+	MOVQ         skip+48(FP), DI
+	VMOVD        DI, X9
+	VPBROADCASTD X9, Z9
+	MOVL         $0x00000010, DI
+	VMOVD        DI, X10
+	VPBROADCASTD X10, Z10
+	MOVL         $0x7feb352d, DI
+	VMOVD        DI, X11
+	VPBROADCASTD X11, Z11
+	XORQ         DI, DI
+
+next:
+	VMULPD        (CX)(DI*8), Z8, Z12
+	VMULPD        64(CX)(DI*8), Z8, Z13
+	PREFETCHT0    4096(CX)(DI*8)
+	PREFETCHT0    4160(CX)(DI*8)
+	VCVTPD2PS     Z12, Y12
+	VCVTPD2PS     Z13, Y13
+	VINSERTF32X8  $0x01, Y13, Z12, Z12
+	VPCMPD        $0x04, lanes<>+0(SB), Z9, K1
+	VMOVAPS.Z     Z12, K1, Z12
+	VPSUBD        Z10, Z9, Z9
+	VADDPS        Z12, Z0, Z0
+	VFMADD231PS   Z12, Z12, Z1
+	VMINPS        Z12, Z2, Z2
+	VPSLLD        $0x01, Z12, Z14
+	VPMAXUD       Z14, Z3, Z3
+	VCVTTPS2DQ    Z12, Z13
+	VCVTDQ2PS     Z13, Z14
+	VSUBPS        Z12, Z14, Z14
+	VORPS         Z14, Z4, Z4
+	VPMOVDW       Z13, (AX)(DI*2)
+	VPSRLD        $0x10, Z12, Z13
+	VXORPS        Z13, Z12, Z12
+	VPMULLD       Z11, Z12, Z12
+	VPSRLD        $0x0f, Z12, Z13
+	VXORPS        Z13, Z12, Z12
+	VPADDD        Z12, Z5, Z5
+	VPMULLD       (BX)(DI*4), Z12, Z13
+	VPADDD        Z13, Z6, Z6
+	VPMULLD       (SI)(DI*4), Z12, Z13
+	VPADDD        Z13, Z7, Z7
+	ADDQ          $0x10, DI
+	CMPQ          DI, DX
+	JLT           next
+	MOVQ          summary+0(FP), AX
+	VPSRLD        $0x01, Z3, Z3
+	VEXTRACTF32X8 $0x01, Z0, Y8
+	VADDPS        Y8, Y0, Y0
+	VPERM2F128    $0x01, Y0, Y0, Y8
+	VADDPS        Y8, Y0, Y0
+	VPSHUFD       $0x4e, Y0, Y8
+	VADDPS        Y8, Y0, Y0
+	VPSHUFD       $0xb1, Y0, Y8
+	VADDPS        Y8, Y0, Y0
+	VMOVSS        X0, (AX)
+	VEXTRACTF32X8 $0x01, Z1, Y0
+	VADDPS        Y0, Y1, Y1
+	VPERM2F128    $0x01, Y1, Y1, Y0
+	VADDPS        Y0, Y1, Y1
+	VPSHUFD       $0x4e, Y1, Y0
+	VADDPS        Y0, Y1, Y1
+	VPSHUFD       $0xb1, Y1, Y0
+	VADDPS        Y0, Y1, Y1
+	VMOVSS        X1, 4(AX)
+	VEXTRACTF32X8 $0x01, Z2, Y0
+	VMINPS        Y0, Y2, Y2
+	VPERM2F128    $0x01, Y2, Y2, Y0
+	VMINPS        Y0, Y2, Y2
+	VPSHUFD       $0x4e, Y2, Y0
+	VMINPS        Y0, Y2, Y2
+	VPSHUFD       $0xb1, Y2, Y0
+	VMINPS        Y0, Y2, Y2
+	VMOVSS        X2, 8(AX)
+	VEXTRACTF32X8 $0x01, Z3, Y0
+	VPMAXUD       Y0, Y3, Y3
+	VPERM2F128    $0x01, Y3, Y3, Y0
+	VPMAXUD       Y0, Y3, Y3
+	VPSHUFD       $0x4e, Y3, Y0
+	VPMAXUD       Y0, Y3, Y3
+	VPSHUFD       $0xb1, Y3, Y0
+	VPMAXUD       Y0, Y3, Y3
+	VMOVSS        X3, 12(AX)
+	VEXTRACTF32X8 $0x01, Z4, Y0
+	VPMAXUD       Y0, Y4, Y4
+	VPERM2F128    $0x01, Y4, Y4, Y0
+	VPMAXUD       Y0, Y4, Y4
+	VPSHUFD       $0x4e, Y4, Y0
+	VPMAXUD       Y0, Y4, Y4
+	VPSHUFD       $0xb1, Y4, Y0
+	VPMAXUD       Y0, Y4, Y4
+	VMOVSS        X4, 16(AX)
+	VEXTRACTF32X8 $0x01, Z5, Y0
+	VPADDD        Y0, Y5, Y5
+	VPERM2F128    $0x01, Y5, Y5, Y0
+	VPADDD        Y0, Y5, Y5
+	VPSHUFD       $0x4e, Y5, Y0
+	VPADDD        Y0, Y5, Y5
+	VPSHUFD       $0xb1, Y5, Y0
+	VPADDD        Y0, Y5, Y5
+	VMOVSS        X5, 20(AX)
+	VEXTRACTF32X8 $0x01, Z6, Y0
+	VPADDD        Y0, Y6, Y6
+	VPERM2F128    $0x01, Y6, Y6, Y0
+	VPADDD        Y0, Y6, Y6
+	VPSHUFD       $0x4e, Y6, Y0
+	VPADDD        Y0, Y6, Y6
+	VPSHUFD       $0xb1, Y6, Y0
+	VPADDD        Y0, Y6, Y6
+	VMOVSS        X6, 24(AX)
+	VEXTRACTF32X8 $0x01, Z7, Y0
+	VPADDD        Y0, Y7, Y7
+	VPERM2F128    $0x01, Y7, Y7, Y0
+	VPADDD        Y0, Y7, Y7
+	VPSHUFD       $0x4e, Y7, Y0
+	VPADDD        Y0, Y7, Y7
+	VPSHUFD       $0xb1, Y7, Y0
+	VPADDD        Y0, Y7, Y7
+	VMOVSS        X7, 28(AX)
+	VZEROUPPER
+	RET
 
 // func dotsFloatsAVX2(out *[16]float32, a *byte, b *float32, stride int, n int)
 // Requires: AVX, FMA3
@@ -1084,9 +1362,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func packFloats(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
+// func packFloatsAVX2(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
 // Requires: AVX, AVX2, FMA3, MMX+, SSE2
-TEXT ·packFloats(SB), NOSPLIT, $0-64
+TEXT ·packFloatsAVX2(SB), NOSPLIT, $0-64
 	MOVQ         dst+8(FP), AX
 	MOVQ         src+16(FP), CX
 	MOVQ         n+40(FP), DX
@@ -1114,30 +1392,30 @@ TEXT ·packFloats(SB), NOSPLIT, $0-64
 	XORQ         DI, DI
 
 next:
-	PREFETCHT0  2048(CX)(DI*8)
 	VMULPD      (CX)(DI*8), Y8, Y12
-	VCVTPD2PSY  Y12, X12
 	VMULPD      32(CX)(DI*8), Y8, Y13
+	PREFETCHT0  4096(CX)(DI*8)
+	VCVTPD2PSY  Y12, X12
 	VCVTPD2PSY  Y13, X13
 	VINSERTF128 $0x01, X13, Y12, Y12
-	VPCMPEQD    lanesFloats<>+0(SB), Y9, Y13
-	VPSUBD      Y10, Y9, Y9
+	VPCMPEQD    lanes<>+0(SB), Y9, Y13
 	VPANDN      Y12, Y13, Y12
-	VCVTTPS2DQ  Y12, Y13
-	VCVTDQ2PS   Y13, Y13
-	VCMPPS      $0x04, Y12, Y13, Y13
-	VPOR        Y13, Y4, Y4
-	VMOVUPS     Y12, (AX)(DI*4)
+	VPSUBD      Y10, Y9, Y9
 	VADDPS      Y12, Y0, Y0
 	VFMADD231PS Y12, Y12, Y1
 	VMINPS      Y12, Y2, Y2
 	VPSLLD      $0x01, Y12, Y13
 	VPMAXUD     Y13, Y3, Y3
+	VCVTTPS2DQ  Y12, Y13
+	VCVTDQ2PS   Y13, Y13
+	VSUBPS      Y12, Y13, Y13
+	VORPS       Y13, Y4, Y4
+	VMOVUPS     Y12, (AX)(DI*4)
 	VPSRLD      $0x10, Y12, Y13
-	VPXOR       Y13, Y12, Y12
+	VXORPS      Y13, Y12, Y12
 	VPMULLD     Y11, Y12, Y12
 	VPSRLD      $0x0f, Y12, Y13
-	VPXOR       Y13, Y12, Y12
+	VXORPS      Y13, Y12, Y12
 	VPADDD      Y12, Y5, Y5
 	VPMULLD     (BX)(DI*4), Y12, Y13
 	VPADDD      Y13, Y6, Y6
@@ -1146,8 +1424,8 @@ next:
 	ADDQ        $0x08, DI
 	CMPQ        DI, DX
 	JLT         next
-	VPSRLD      $0x01, Y3, Y3
 	MOVQ        summary+0(FP), AX
+	VPSRLD      $0x01, Y3, Y3
 	VPERM2F128  $0x01, Y0, Y0, Y8
 	VADDPS      Y8, Y0, Y0
 	VPSHUFD     $0x4e, Y0, Y8
@@ -1207,15 +1485,164 @@ next:
 	VZEROUPPER
 	RET
 
-DATA lanesFloats<>+0(SB)/4, $0x00000000
-DATA lanesFloats<>+4(SB)/4, $0x00000001
-DATA lanesFloats<>+8(SB)/4, $0x00000002
-DATA lanesFloats<>+12(SB)/4, $0x00000003
-DATA lanesFloats<>+16(SB)/4, $0x00000004
-DATA lanesFloats<>+20(SB)/4, $0x00000005
-DATA lanesFloats<>+24(SB)/4, $0x00000006
-DATA lanesFloats<>+28(SB)/4, $0x00000007
-GLOBL lanesFloats<>(SB), RODATA|NOPTR, $32
+// func packFloatsAVX512(summary *[8]uint32, dst *byte, src *float64, saltA *uint32, saltB *uint32, n int, skip int, scale float64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+, SSE2
+TEXT ·packFloatsAVX512(SB), NOSPLIT, $0-64
+	MOVQ         dst+8(FP), AX
+	MOVQ         src+16(FP), CX
+	MOVQ         n+40(FP), DX
+	MOVQ         saltA+24(FP), BX
+	MOVQ         saltB+32(FP), SI
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	MOVSD        scale+56(FP), X8
+	VBROADCASTSD X8, Z8
+	MOVQ         skip+48(FP), DI
+	VMOVD        DI, X9
+	VPBROADCASTD X9, Z9
+	MOVL         $0x00000010, DI
+	VMOVD        DI, X10
+	VPBROADCASTD X10, Z10
+	MOVL         $0x7feb352d, DI
+	VMOVD        DI, X11
+	VPBROADCASTD X11, Z11
+	XORQ         DI, DI
+
+next:
+	VMULPD        (CX)(DI*8), Z8, Z12
+	VMULPD        64(CX)(DI*8), Z8, Z13
+	PREFETCHT0    4096(CX)(DI*8)
+	PREFETCHT0    4160(CX)(DI*8)
+	VCVTPD2PS     Z12, Y12
+	VCVTPD2PS     Z13, Y13
+	VINSERTF32X8  $0x01, Y13, Z12, Z12
+	VPCMPD        $0x04, lanes<>+0(SB), Z9, K1
+	VMOVAPS.Z     Z12, K1, Z12
+	VPSUBD        Z10, Z9, Z9
+	VADDPS        Z12, Z0, Z0
+	VFMADD231PS   Z12, Z12, Z1
+	VMINPS        Z12, Z2, Z2
+	VPSLLD        $0x01, Z12, Z13
+	VPMAXUD       Z13, Z3, Z3
+	VCVTTPS2DQ    Z12, Z13
+	VCVTDQ2PS     Z13, Z13
+	VSUBPS        Z12, Z13, Z13
+	VORPS         Z13, Z4, Z4
+	VMOVUPS       Z12, (AX)(DI*4)
+	VPSRLD        $0x10, Z12, Z13
+	VXORPS        Z13, Z12, Z12
+	VPMULLD       Z11, Z12, Z12
+	VPSRLD        $0x0f, Z12, Z13
+	VXORPS        Z13, Z12, Z12
+	VPADDD        Z12, Z5, Z5
+	VPMULLD       (BX)(DI*4), Z12, Z13
+	VPADDD        Z13, Z6, Z6
+	VPMULLD       (SI)(DI*4), Z12, Z13
+	VPADDD        Z13, Z7, Z7
+	ADDQ          $0x10, DI
+	CMPQ          DI, DX
+	JLT           next
+	MOVQ          summary+0(FP), AX
+	VPSRLD        $0x01, Z3, Z3
+	VEXTRACTF32X8 $0x01, Z0, Y8
+	VADDPS        Y8, Y0, Y0
+	VPERM2F128    $0x01, Y0, Y0, Y8
+	VADDPS        Y8, Y0, Y0
+	VPSHUFD       $0x4e, Y0, Y8
+	VADDPS        Y8, Y0, Y0
+	VPSHUFD       $0xb1, Y0, Y8
+	VADDPS        Y8, Y0, Y0
+	VMOVSS        X0, (AX)
+	VEXTRACTF32X8 $0x01, Z1, Y0
+	VADDPS        Y0, Y1, Y1
+	VPERM2F128    $0x01, Y1, Y1, Y0
+	VADDPS        Y0, Y1, Y1
+	VPSHUFD       $0x4e, Y1, Y0
+	VADDPS        Y0, Y1, Y1
+	VPSHUFD       $0xb1, Y1, Y0
+	VADDPS        Y0, Y1, Y1
+	VMOVSS        X1, 4(AX)
+	VEXTRACTF32X8 $0x01, Z2, Y0
+	VMINPS        Y0, Y2, Y2
+	VPERM2F128    $0x01, Y2, Y2, Y0
+	VMINPS        Y0, Y2, Y2
+	VPSHUFD       $0x4e, Y2, Y0
+	VMINPS        Y0, Y2, Y2
+	VPSHUFD       $0xb1, Y2, Y0
+	VMINPS        Y0, Y2, Y2
+	VMOVSS        X2, 8(AX)
+	VEXTRACTF32X8 $0x01, Z3, Y0
+	VPMAXUD       Y0, Y3, Y3
+	VPERM2F128    $0x01, Y3, Y3, Y0
+	VPMAXUD       Y0, Y3, Y3
+	VPSHUFD       $0x4e, Y3, Y0
+	VPMAXUD       Y0, Y3, Y3
+	VPSHUFD       $0xb1, Y3, Y0
+	VPMAXUD       Y0, Y3, Y3
+	VMOVSS        X3, 12(AX)
+	VEXTRACTF32X8 $0x01, Z4, Y0
+	VPMAXUD       Y0, Y4, Y4
+	VPERM2F128    $0x01, Y4, Y4, Y0
+	VPMAXUD       Y0, Y4, Y4
+	VPSHUFD       $0x4e, Y4, Y0
+	VPMAXUD       Y0, Y4, Y4
+	VPSHUFD       $0xb1, Y4, Y0
+	VPMAXUD       Y0, Y4, Y4
+	VMOVSS        X4, 16(AX)
+	VEXTRACTF32X8 $0x01, Z5, Y0
+	VPADDD        Y0, Y5, Y5
+	VPERM2F128    $0x01, Y5, Y5, Y0
+	VPADDD        Y0, Y5, Y5
+	VPSHUFD       $0x4e, Y5, Y0
+	VPADDD        Y0, Y5, Y5
+	VPSHUFD       $0xb1, Y5, Y0
+	VPADDD        Y0, Y5, Y5
+	VMOVSS        X5, 20(AX)
+	VEXTRACTF32X8 $0x01, Z6, Y0
+	VPADDD        Y0, Y6, Y6
+	VPERM2F128    $0x01, Y6, Y6, Y0
+	VPADDD        Y0, Y6, Y6
+	VPSHUFD       $0x4e, Y6, Y0
+	VPADDD        Y0, Y6, Y6
+	VPSHUFD       $0xb1, Y6, Y0
+	VPADDD        Y0, Y6, Y6
+	VMOVSS        X6, 24(AX)
+	VEXTRACTF32X8 $0x01, Z7, Y0
+	VPADDD        Y0, Y7, Y7
+	VPERM2F128    $0x01, Y7, Y7, Y0
+	VPADDD        Y0, Y7, Y7
+	VPSHUFD       $0x4e, Y7, Y0
+	VPADDD        Y0, Y7, Y7
+	VPSHUFD       $0xb1, Y7, Y0
+	VPADDD        Y0, Y7, Y7
+	VMOVSS        X7, 28(AX)
+	VZEROUPPER
+	RET
+
+// func multiplyAVX2(dst *float32, a *float32, b *float32, n int)
+// Requires: AVX
+TEXT ·multiplyAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORQ SI, SI
+
+next:
+	VMOVUPS (CX)(SI*4), Y0
+	VMULPS  (DX)(SI*4), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*4)
+	ADDQ    $0x08, SI
+	CMPQ    SI, BX
+	JLT     next
+	VZEROUPPER
+	RET
 
 // func combineAVX2(dst *float32, n int, src *float32, stride int, index *int32, scales *float32, terms int)
 // Requires: AVX, FMA3

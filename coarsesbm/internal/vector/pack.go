@@ -30,7 +30,7 @@ func (s *Summary) Add(v float32, saltA, saltB uint32) {
 	}
 	s.largest = max(s.largest, bits&math.MaxInt32)
 	if float32(int32(v)) != v {
-		s.fraction = math.MaxUint32
+		s.fraction = 1
 	}
 	hash := (bits ^ bits>>16) * 0x7feb352d
 	hash ^= hash >> 15

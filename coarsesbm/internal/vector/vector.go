@@ -72,6 +72,12 @@ func addScaledGo[T Element](dst []float32, scale float32, src []T) {
 	}
 }
 
+func multiplyGo(dst, a, b []float32) {
+	for i := range dst {
+		dst[i] = a[i] * b[i]
+	}
+}
+
 func combineGo(dst, scales []float32, index []int32, src []float32, stride int) {
 	for k, row := range index {
 		addScaledGo(dst, scales[k], src[int(row)*stride:cap(src)])

@@ -8,7 +8,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func constant(v float64) reg.VecVirtual { return splat(math.Float32bits(float32(v))) }
+func constant(v float64) reg.VecVirtual { return avx2.splat(math.Float32bits(float32(v))) }
 
 // exponentiate writes e^x as 2^k·2^f with k whole and |f| ≤ ½, and sums the
 // Taylor series of 2^f.

@@ -19,14 +19,36 @@ var (
 	floats = element{"Floats", 4}
 )
 
+// instructionSet is a width of register. rows is how many rows of a 4×4 tile of
+// sums its registers can hold.
+type instructionSet struct {
+	name        string
+	lanes, rows int
+	register    func() reg.VecVirtual
+}
+
+var (
+	avx2   = instructionSet{"AVX2", 8, 2, build.YMM}
+	avx512 = instructionSet{"AVX512", 16, 4, build.ZMM}
+)
+
+// instruction emits one operation.
+type instruction func(...operand.Op)
+
 func main() {
+	lanes := build.GLOBL("lanes", build.RODATA|build.NOPTR)
+	for lane := range 16 {
+		build.DATA(4*lane, operand.U32(lane))
+	}
 	build.ConstraintExpr("!purego")
 	for _, e := range []element{bytes, words, floats} {
 		dots(e, avx2)
 		dots(e, avx512)
 		addScaled(e)
-		pack(e)
+		pack(e, avx2, lanes)
+		pack(e, avx512, lanes)
 	}
+	multiply()
 	combine()
 	exponentiate()
 	build.Generate()
@@ -80,22 +102,22 @@ func zeroed(v reg.VecVirtual) reg.VecVirtual {
 	return v
 }
 
-// splat returns a register with the same 32 bits in each of its eight lanes.
-func splat(bits uint32) reg.VecVirtual {
+// splat returns a register with the same 32 bits in each lane.
+func (set instructionSet) splat(bits uint32) reg.VecVirtual {
 	scalar := build.GP32()
 	build.MOVL(operand.U32(bits), scalar)
-	return spread(scalar)
+	return set.spread(scalar)
 }
 
-func spread(scalar reg.Register) reg.VecVirtual {
-	v := build.YMM()
+func (set instructionSet) spread(scalar reg.Register) reg.VecVirtual {
+	v := set.register()
 	build.VMOVD(scalar, v.AsX())
 	build.VPBROADCASTD(v.AsX(), v)
 	return v
 }
 
 // fold leaves the reduction of v's eight lanes by op in every lane.
-func fold(op func(...operand.Op), v reg.VecVirtual) {
+func fold(op instruction, v reg.VecVirtual) {
 	other := build.YMM()
 	build.VPERM2F128(operand.U8(1), v, v, other)
 	op(other, v, v)

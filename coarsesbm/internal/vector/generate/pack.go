@@ -6,87 +6,137 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// pack fills the fields of vector.Summary, in their order, as eight 32-bit words.
-func pack(e element) {
-	function("pack"+e.name, "func(summary *[8]uint32, dst *byte, src *float64, saltA, saltB *uint32, n, skip int, scale float64)")
+// summary is vector.Summary, lane by lane.
+type summary struct {
+	set                                                        instructionSet
+	sum, squares, least, largest, fraction, hash, hashA, hashB reg.VecVirtual
+}
+
+// pack is the twin of vector.packGo. lanes holds 0, 1, 2, ….
+func pack(e element, set instructionSet, lanes operand.Mem) {
+	function("pack"+e.name+set.name, "func(summary *[8]uint32, dst *byte, src *float64, saltA, saltB *uint32, n, skip int, scale float64)")
 	dst, src, n := argument("dst"), argument("src"), argument("n")
 	saltA, saltB := argument("saltA"), argument("saltB")
-	var fields [8]reg.VecVirtual
-	for f := range fields {
-		fields[f] = zeroed(build.YMM())
-	}
-	sum, squares, least, largest, fraction, hash, hashA, hashB := fields[0], fields[1], fields[2], fields[3], fields[4], fields[5], fields[6], fields[7]
-
-	lanes := build.GLOBL("lanes"+e.name, build.RODATA|build.NOPTR)
-	for lane := range 8 {
-		build.DATA(4*lane, operand.U32(lane))
-	}
-	scale := build.YMM()
+	zero := func() reg.VecVirtual { return zeroed(set.register()) }
+	s := summary{set, zero(), zero(), zero(), zero(), zero(), zero(), zero(), zero()}
+	scale, skip := set.register(), build.GP64()
 	build.VBROADCASTSD(build.Load(build.Param("scale"), build.XMM()), scale)
-	skip := build.GP64()
 	build.Load(build.Param("skip"), skip)
-	untilSkip, eight, multiplier := spread(skip.As32()), splat(8), splat(0x7feb352d)
+	untilSkip, step, multiplier := set.spread(skip.As32()), set.splat(uint32(set.lanes)), set.splat(0x7feb352d)
 
-	loop("next", n, 8, func(i reg.Register) {
-		v, t := build.YMM(), build.YMM()
-		build.PREFETCHT0(indexed(src, i, 8).Offset(2048))
-		for half, to := range []reg.VecVirtual{v, t} {
-			build.VMULPD(indexed(src, i, 8).Offset(32*half), scale, to)
-			build.VCVTPD2PSY(to, to.AsX())
-		}
-		build.VINSERTF128(operand.U8(1), t.AsX(), v, v)
-		build.VPCMPEQD(lanes, untilSkip, t)
-		build.VPSUBD(eight, untilSkip, untilSkip)
-		build.VPANDN(v, t, v)
-		e.store(v, indexed(dst, i, e.size), fraction)
-
-		build.VADDPS(v, sum, sum)
-		build.VFMADD231PS(v, v, squares)
-		build.VMINPS(v, least, least)
-		build.VPSLLD(operand.U8(1), v, t)
-		build.VPMAXUD(t, largest, largest)
-
-		build.VPSRLD(operand.U8(16), v, t)
-		build.VPXOR(t, v, v)
-		build.VPMULLD(multiplier, v, v)
-		build.VPSRLD(operand.U8(15), v, t)
-		build.VPXOR(t, v, v)
-		build.VPADDD(v, hash, hash)
-		build.VPMULLD(indexed(saltA, i, 4), v, t)
-		build.VPADDD(t, hashA, hashA)
-		build.VPMULLD(indexed(saltB, i, 4), v, t)
-		build.VPADDD(t, hashB, hashB)
+	loop("next", n, set.lanes, func(i reg.Register) {
+		v := set.narrow(indexed(src, i, 8), scale)
+		set.zeroWhereEqual(lanes, untilSkip, v)
+		build.VPSUBD(step, untilSkip, untilSkip)
+		set.store(e, v, s.addValues(v), indexed(dst, i, e.size))
+		s.addHashes(v, multiplier, indexed(saltA, i, 4), indexed(saltB, i, 4))
 	})
-
-	build.VPSRLD(operand.U8(1), largest, largest)
-	summary := argument("summary")
-	for f, op := range []func(...operand.Op){
-		build.VADDPS, build.VADDPS, build.VMINPS, build.VPMAXUD, build.VPMAXUD, build.VPADDD, build.VPADDD, build.VPADDD,
-	} {
-		fold(op, fields[f])
-		build.VMOVSS(fields[f].AsX(), at(summary).Offset(4*f))
-	}
+	s.store(argument("summary"))
 	finish()
 }
 
-// store writes eight float32 as elements, and sets bits of fraction if one is not whole.
-func (e element) store(v reg.VecVirtual, to operand.Mem, fraction reg.VecVirtual) {
-	whole, t := build.YMM(), build.YMM()
+// narrow reads one register of float32 from twice as many bytes of float64, scaled.
+func (set instructionSet) narrow(from operand.Mem, scale reg.VecVirtual) reg.VecVirtual {
+	const ahead = 4096 // bytes
+	low, high := set.register(), set.register()
+	build.VMULPD(from, scale, low)
+	build.VMULPD(from.Offset(4*set.lanes), scale, high)
+	build.PREFETCHT0(from.Offset(ahead))
+	if set.lanes == 8 {
+		build.VCVTPD2PSY(low, low.AsX())
+		build.VCVTPD2PSY(high, high.AsX())
+		build.VINSERTF128(operand.U8(1), high.AsX(), low, low)
+		return low
+	}
+	build.PREFETCHT0(from.Offset(ahead + 64))
+	build.VCVTPD2PS(low, low.AsY())
+	build.VCVTPD2PS(high, high.AsY())
+	build.VINSERTF32X8(operand.U8(1), high.AsY(), low, low)
+	return low
+}
+
+func (set instructionSet) zeroWhereEqual(a operand.Mem, b, v reg.VecVirtual) {
+	if set.lanes == 8 {
+		equal := build.YMM()
+		build.VPCMPEQD(a, b, equal)
+		build.VPANDN(v, equal, v)
+		return
+	}
+	const unequal = operand.U8(4)
+	keep := build.K()
+	build.VPCMPD(unequal, a, b, keep)
+	build.VMOVAPS_Z(v, keep, v)
+}
+
+// store writes v as elements; whole is v as int32.
+func (set instructionSet) store(e element, v, whole reg.VecVirtual, to operand.Mem) {
+	switch {
+	case e == floats:
+		build.VMOVUPS(v, to)
+	case set.lanes == 16 && e == words:
+		build.VPMOVDW(whole, to)
+	case set.lanes == 16:
+		build.VPMOVDB(whole, to)
+	default:
+		t := build.XMM()
+		build.VEXTRACTI128(operand.U8(1), whole, t)
+		build.VPACKUSDW(t, whole.AsX(), t)
+		if e == words {
+			build.VMOVDQU(t, to)
+			return
+		}
+		build.VPACKUSWB(t, t, t)
+		build.VMOVQ(t, to)
+	}
+}
+
+// addValues returns v as int32.
+func (s summary) addValues(v reg.VecVirtual) reg.VecVirtual {
+	whole, t := s.set.register(), s.set.register()
+	build.VADDPS(v, s.sum, s.sum)
+	build.VFMADD231PS(v, v, s.squares)
+	build.VMINPS(v, s.least, s.least)
+	build.VPSLLD(operand.U8(1), v, t) // drops the sign
+	build.VPMAXUD(t, s.largest, s.largest)
 	build.VCVTTPS2DQ(v, whole)
 	build.VCVTDQ2PS(whole, t)
-	const unequal = operand.U8(4)
-	build.VCMPPS(unequal, v, t, t)
-	build.VPOR(t, fraction, fraction)
-	if e == floats {
-		build.VMOVUPS(v, to)
-		return
+	build.VSUBPS(v, t, t)
+	build.VORPS(t, s.fraction, s.fraction)
+	return whole
+}
+
+// addHashes overwrites v.
+func (s summary) addHashes(v, multiplier reg.VecVirtual, saltA, saltB operand.Mem) {
+	t := s.set.register()
+	build.VPSRLD(operand.U8(16), v, t)
+	build.VXORPS(t, v, v)
+	build.VPMULLD(multiplier, v, v)
+	build.VPSRLD(operand.U8(15), v, t)
+	build.VXORPS(t, v, v)
+	build.VPADDD(v, s.hash, s.hash)
+	build.VPMULLD(saltA, v, t)
+	build.VPADDD(t, s.hashA, s.hashA)
+	build.VPMULLD(saltB, v, t)
+	build.VPADDD(t, s.hashB, s.hashB)
+}
+
+// store reduces each field over its lanes, and writes them in order.
+func (s summary) store(to reg.Register) {
+	build.VPSRLD(operand.U8(1), s.largest, s.largest)
+	for f, field := range []struct {
+		lanes  reg.VecVirtual
+		reduce instruction
+	}{
+		{s.sum, build.VADDPS}, {s.squares, build.VADDPS}, {s.least, build.VMINPS}, {s.largest, build.VPMAXUD},
+		{s.fraction, build.VPMAXUD}, {s.hash, build.VPADDD}, {s.hashA, build.VPADDD}, {s.hashB, build.VPADDD},
+	} {
+		v := field.lanes.AsY().(reg.VecVirtual)
+		if s.set.lanes == 16 {
+			upper := build.YMM()
+			build.VEXTRACTF32X8(operand.U8(1), field.lanes, upper)
+			field.reduce(upper, v, v)
+		}
+		fold(field.reduce, v)
+		build.VMOVSS(v.AsX(), at(to).Offset(4*f))
 	}
-	build.VEXTRACTI128(operand.U8(1), whole, t.AsX())
-	build.VPACKUSDW(t.AsX(), whole.AsX(), t.AsX())
-	if e == words {
-		build.VMOVDQU(t.AsX(), to)
-		return
-	}
-	build.VPACKUSWB(t.AsX(), t.AsX(), t.AsX())
-	build.VMOVQ(t.AsX(), to)
 }

@@ -8,18 +8,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// instructionSet says how much of a 4×4 tile of sums fits in the registers.
-type instructionSet struct {
-	name        string
-	lanes, rows int
-	register    func() reg.VecVirtual
-}
-
-var (
-	avx2   = instructionSet{"AVX2", 8, 2, build.YMM}
-	avx512 = instructionSet{"AVX512", 16, 4, build.ZMM}
-)
-
 const tile = 4
 
 func dots(e element, set instructionSet) {
@@ -98,6 +86,18 @@ func addScaled(e element) {
 			build.VFMADD213PS(to, scale, v)
 			build.VMOVUPS(v, to)
 		}
+	})
+	finish()
+}
+
+func multiply() {
+	function("multiplyAVX2", "func(dst, a, b *float32, n int)")
+	dst, a, b := argument("dst"), argument("a"), argument("b")
+	loop("next", argument("n"), 8, func(i reg.Register) {
+		v := build.YMM()
+		build.VMOVUPS(indexed(a, i, 4), v)
+		build.VMULPS(indexed(b, i, 4), v, v)
+		build.VMOVUPS(v, indexed(dst, i, 4))
 	})
 	finish()
 }
