@@ -14,11 +14,11 @@ import (
 // nor the prior, and p may lie on either side of q. With opts.R it also gives Φ̂,
 // p̂ and q̂. The weights must not be negative; their unit does not matter.
 func Balanced(w mat.Matrix, opts Options) (*Estimate, error) {
-	r, err := commonSize(opts)
+	in, err := readBalanced(w, opts)
 	if err != nil {
 		return nil, err
 	}
-	in, err := readBalanced(w, opts)
+	r, err := commonSize(opts, in.total)
 	if err != nil {
 		return nil, err
 	}
@@ -43,18 +43,16 @@ func Balanced(w mat.Matrix, opts Options) (*Estimate, error) {
 	return e, nil
 }
 
-// commonSize is the size r of every c-node, or 0 if it is unknown.
-func commonSize(opts Options) (float64, error) {
-	if opts.R < 0 {
-		return 0, fmt.Errorf("coarsesbm: r=%d fine nodes in a c-node; give at least 1, or 0 if it is unknown", opts.R)
+// commonSize is the size r of every one of m c-nodes, or 0 if it is unknown.
+func commonSize(opts Options, m int) (float64, error) {
+	sizes, err := opts.sizes(m)
+	if sizes == nil {
+		return 0, err
 	}
-	if len(opts.Sizes) == 0 {
-		return float64(opts.R), nil
-	}
-	if least, most := slices.Min(opts.Sizes), slices.Max(opts.Sizes); least != most {
+	if least, most := slices.Min(sizes), slices.Max(sizes); least != most {
 		return 0, fmt.Errorf("coarsesbm: balanced profiles need c-nodes of one size, but the sizes run from %g to %g; leave ν out to fit any mixture", least, most)
 	}
-	return opts.Sizes[0], nil
+	return sizes[0], nil
 }
 
 func (in *balancedInput) estimate(fit *balanced.Fit) *Estimate {

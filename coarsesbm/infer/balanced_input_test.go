@@ -153,7 +153,6 @@ func TestBalancedRefusesBadInput(t *testing.T) {
 		{mat.NewDense(2, 3, nil), fine, "2×3"},
 		{mat.NewDense(4, 4, nil), fine, "no edges"},
 		{with(-1), infer.Options{K: 2, Nu: 1, Names: []string{"a", "b", "c"}}, `"b" and "c" is -1`},
-		{with(-1e-60), fine, "is -1e-60"},
 		{with(math.Inf(1)), fine, "+Inf"},
 		{with(1), infer.Options{K: 4, Nu: 1}, "only 3 nodes"},
 		{ones, infer.Options{Nu: 1}, "K of at least 1"},

@@ -128,8 +128,11 @@ func TestBalancedEstimatesTheModel(t *testing.T) {
 		if math.Abs(e.P-model.P) > 0.005 || math.Abs(e.Q-model.Q) > 0.005 || !e.Converged || len(e.Notes) > 0 {
 			t.Errorf("%+v: p̂=%g, q̂=%g, converged %t, notes %q", model, e.P, e.Q, e.Converged, e.Notes)
 		}
-		if phi, err := score.Align(s.Phi, e.Phi); err != nil || !mat.Equal(phi, s.Phi) {
-			t.Errorf("%+v: Φ̂ is not Φ (error %v)", model, err)
+		var got, want mat.Dense // ΦΦᵀ does not depend on how communities are numbered
+		got.Mul(e.Phi, e.Phi.T())
+		want.Mul(s.Phi, s.Phi.T())
+		if !mat.EqualApprox(&got, &want, 1e-12) {
+			t.Errorf("%+v: Φ̂ is not Φ", model)
 		}
 	}
 }

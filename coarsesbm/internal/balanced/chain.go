@@ -15,7 +15,8 @@ const (
 	// The profiles are averaged over as many sweeps as visitBudget allows, within bounds.
 	visitBudget            = 1 << 19
 	minAverage, maxAverage = 24, 48
-	nodesPerTask           = 256
+	// few is the share of the nodes that may move without changing the fitted model.
+	few = 0.002
 )
 
 // chain is a Gibbs sampler over the labels. The nodes of a group are drawn
@@ -30,26 +31,14 @@ type chain struct {
 	// posterior sums, for the nodes in doubt, the probabilities of their profiles.
 	posterior [][]float32
 
-	draws   []proposal // for the group in hand
-	scratch []scratch  // for each task of that group
-}
-
-// proposal is a node's next label, and the log-probability that it gains by it.
-type proposal struct {
-	label int32
-	gain  float64
+	draws   []int32   // for the group in hand
+	perTask int       // nodes
+	scratch []scratch // for each task of that group
 }
 
 type scratch struct {
 	row
 	scores []float32
-}
-
-// progress says what a sweep changed. The log-posterior rose by gain; if the chain
-// has arrived, that is noise with the given variance.
-type progress struct {
-	moves          int
-	gain, variance float64
 }
 
 func newChain(g *graph, set *profileSet, labels []int32) *chain {
@@ -58,7 +47,8 @@ func newChain(g *graph, set *profileSet, labels []int32) *chain {
 	for _, group := range g.groups {
 		largest = max(largest, len(group))
 	}
-	c.draws, c.scratch = make([]proposal, largest), make([]scratch, largest/nodesPerTask+1)
+	c.perTask = max(4096/c.width, 8)
+	c.draws, c.scratch = make([]int32, largest), make([]scratch, largest/c.perTask+1)
 	for task := range c.scratch {
 		c.scratch[task].scores = make([]float32, c.width)
 	}
@@ -66,18 +56,19 @@ func newChain(g *graph, set *profileSet, labels []int32) *chain {
 }
 
 // burnIn starts a chain at labels. It sweeps until next to no node moves, or the
-// later half of the sweeps has gained no more than noise.
+// later half of the sweeps has changed the log-posterior no more than chance would.
 func burnIn(g *graph, set *profileSet, labels []int32) *chain {
 	c := newChain(g, set, labels)
-	gained := []float64{0} // up to each sweep
+	history := []float64{c.logPosterior()}
 	for !c.arrived && c.sweeps < maxBurnIn {
-		p := c.sweep(g.groups)
-		gained = append(gained, gained[c.sweeps-1]+p.gain)
-		c.arrived = 1000*p.moves < len(g.nodes) || c.sweeps > 2 && gained[c.sweeps]-gained[c.sweeps/2] < math.Sqrt(p.variance)/2
+		moves := float64(c.sweep(g.groups))
+		history = append(history, c.logPosterior())
+		drift := math.Abs(history[c.sweeps] - history[c.sweeps/2])
+		c.arrived = moves < few*float64(len(g.nodes)) || c.sweeps > 2 && drift < 2*math.Sqrt(moves)+moves/100
 	}
 	// ln P(W) = E ln P(W, labels) + the posterior's entropy, which is at least the
 	// sum of each label's entropy given the others.
-	c.evidence = c.law.gain + c.logPrior
+	c.evidence = c.logPosterior()
 	for _, i := range g.nodes {
 		if c.certainty[i] < settled {
 			c.evidence -= math.Log(c.certainty[i])
@@ -117,44 +108,43 @@ func (c *chain) average() []float64 {
 	return c.certainty
 }
 
-// sweep draws each listed node's label anew.
-func (c *chain) sweep(groups [][]int32) (p progress) {
+// sweep draws each listed node's label anew, and counts those that changed.
+func (c *chain) sweep(groups [][]int32) (moves int) {
 	var group []int32
 	drawGroup := func(lo, hi int) {
 		for at := lo; at < hi; at++ {
-			c.draws[at] = c.draw(group[at], &c.scratch[lo/nodesPerTask])
+			c.draws[at] = c.draw(group[at], &c.scratch[lo/c.perTask])
 		}
 	}
 	for _, group = range groups {
-		if len(group) <= nodesPerTask {
+		if len(group) <= c.perTask {
 			drawGroup(0, len(group))
 		} else {
-			parallel.Blocks(len(group), nodesPerTask, drawGroup)
+			parallel.Blocks(len(group), c.perTask, drawGroup)
 		}
 		for at, i := range group {
-			if next := c.draws[at]; next.label != c.labels[i] {
-				c.move(i, next.label, &c.scratch[0].row)
-				p.moves, p.gain, p.variance = p.moves+1, p.gain+next.gain, p.variance+next.gain*next.gain
+			if c.draws[at] != c.labels[i] {
+				c.move(i, c.draws[at], &c.scratch[0].row)
+				moves++
 			}
 		}
 	}
 	c.sweeps++
-	if c.unfitted += p.moves; 200*c.unfitted > len(c.g.nodes) {
+	if c.unfitted += moves; float64(c.unfitted) >= few*float64(len(c.g.nodes)) {
 		c.refit()
 		c.unfitted = 0
 	}
-	return p
+	return moves
 }
 
 // draw samples node i's label, given all the others.
-func (c *chain) draw(i int32, s *scratch) proposal {
+func (c *chain) draw(i int32, s *scratch) int32 {
 	c.score(s.scores, i, &s.row)
-	own := c.labels[i]
-	before := s.scores[own]
-	top, sum := vector.Exponentiate(s.scores)
+	_, sum := vector.Exponentiate(s.scores)
 	if c.posterior != nil {
 		vector.AddScaled(c.posterior[i], 1/sum, s.scores)
 	}
+	own := c.labels[i] // comes first, being the likeliest outcome
 	next, rest := own, c.g.uniform(i, c.sweeps)*sum-s.scores[own]
 	for a := int32(0); rest >= 0 && int(a) < len(c.counts); a++ {
 		if a != own && s.scores[a] > 0 {
@@ -162,8 +152,5 @@ func (c *chain) draw(i int32, s *scratch) proposal {
 		}
 	}
 	c.certainty[i] = float64(s.scores[next] / sum)
-	if next == own {
-		return proposal{label: own}
-	}
-	return proposal{next, math.Log(float64(s.scores[next])) + float64(top-before)}
+	return next
 }

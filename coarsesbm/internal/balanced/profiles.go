@@ -17,6 +17,8 @@ type profileSet struct {
 	extended []int32   // [a·K + c] is profile a with community c added
 	levels   []float64 // the values of ω = |A∩B|/(|A||B|), from 0 up to 1
 	level    []uint16  // [a·L + b] indexes levels
+
+	levelBySizes []uint16 // so does [(|A|·(ν+1) + |B|)·(ν+1) + |A∩B|]
 }
 
 func newProfileSet(k, nu, nodes int) (*profileSet, error) {
@@ -53,7 +55,7 @@ func (s *profileSet) linkExtensions() {
 
 func (s *profileSet) tabulateLevels() {
 	side := s.nu + 1
-	omega := make([]float64, side*side*side) // by |A|, |B| and |A∩B|
+	omega := make([]float64, side*side*side)
 	for a := 1; a <= s.nu; a++ {
 		for b := 1; b <= s.nu; b++ {
 			for common := 1; common <= min(a, b); common++ {
@@ -62,10 +64,10 @@ func (s *profileSet) tabulateLevels() {
 		}
 	}
 	s.levels = slices.Compact(slices.Sorted(slices.Values(omega)))
-	index := make([]uint16, len(omega))
+	s.levelBySizes = make([]uint16, len(omega))
 	for at, value := range omega {
 		level, _ := slices.BinarySearch(s.levels, value)
-		index[at] = uint16(level)
+		s.levelBySizes[at] = uint16(level)
 	}
 	s.level = make([]uint16, 0, len(s.profiles)*len(s.profiles))
 	inA := make([]int, s.k)
@@ -79,7 +81,7 @@ func (s *profileSet) tabulateLevels() {
 			for _, c := range b {
 				at += inA[c]
 			}
-			s.level = append(s.level, index[at])
+			s.level = append(s.level, s.levelBySizes[at])
 		}
 	}
 }

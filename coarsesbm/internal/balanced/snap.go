@@ -65,4 +65,3 @@ func (s *profileSet) spacing() float32 {
 	}
 	return 1 / float32(s.nu*(s.nu-1))
 }
-

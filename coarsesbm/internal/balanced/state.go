@@ -30,14 +30,16 @@ type state struct {
 	// holds the law's coefficients between each profile and profile b.
 	width           int
 	slopes, offsets []float32
-	base            []float32 // the score of a further node with no weight
-	leaveOut        []float32 // what a profile's log prior loses with one of its nodes
+	base            []float32  // the score of a further node with no weight
+	leaveOut        []float32  // what a profile's log prior loses with one of its nodes
+	bySubsets       *subsetSum // stands in for slopes when there are many profiles; else nil
 }
 
 // row is scratch space for one node's tally.
 type row struct {
 	classes []int32
 	weights []float32
+	subsetScratch
 }
 
 func (r *row) read(t packed.Tally, i int32) {
@@ -50,7 +52,7 @@ func newState(g *graph, set *profileSet, labels []int32) *state {
 	s := &state{
 		g: g, set: set, labels: labels, tally: g.Tally(labels, count), counts: make([]float64, count), width: width,
 		slopes: vector.Make[float32](count * width), offsets: vector.Make[float32](count * width),
-		base: make([]float32, width), leaveOut: make([]float32, count),
+		base: make([]float32, width), leaveOut: make([]float32, count), bySubsets: newSubsetSum(set),
 	}
 	if g.missing != nil {
 		s.missing = g.missing.Tally(slices.Clone(labels), count)
@@ -94,6 +96,9 @@ func (s *state) addByLevel(totals []float64, factor float64, label int32, r *row
 func (s *state) refit() {
 	s.law = fitLaw(s.g, s.set.levels, s.weight, s.pairsByLevel())
 	s.pseudo, s.logPrior = s.set.pseudoCounts(s.counts)
+	if s.bySubsets != nil {
+		s.bySubsets.use(s.law.slope)
+	}
 	for a := range s.counts {
 		slopes, offsets := s.slopes[a*s.width:], s.offsets[a*s.width:]
 		var base float64
@@ -108,6 +113,9 @@ func (s *state) refit() {
 		s.base[a] = float32(math.Inf(-1))
 	}
 }
+
+// logPosterior is that of the labels at the last fit, beside a model with no communities.
+func (s *state) logPosterior() float64 { return s.law.gain + s.logPrior }
 
 // pairsByLevel counts the observed ordered pairs at each level.
 func (s *state) pairsByLevel() []float64 {
@@ -148,7 +156,11 @@ func (s *state) score(scores []float32, i int32, r *row) {
 		}
 	}
 	r.read(s.tally, i)
-	vector.Combine(scores, r.weights, r.classes, s.slopes, s.width)
+	if s.bySubsets != nil && s.bySubsets.pays(len(r.classes)) {
+		s.bySubsets.addTo(scores, r)
+	} else {
+		vector.Combine(scores, r.weights, r.classes, s.slopes, s.width)
+	}
 }
 
 // move gives node i another profile.
