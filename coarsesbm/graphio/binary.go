@@ -110,18 +110,21 @@ func (a array) graph(rows, cols int, byColumn bool) (*Graph, error) {
 }
 
 func transpose(data []float64, n int) {
-	eachPair(data, n, func(upper, lower *float64) { *upper, *lower = *lower, *upper })
+	eachTileRow(n, func(i, from, to int) {
+		for j := from; j < to; j++ {
+			data[i*n+j], data[j*n+i] = data[j*n+i], data[i*n+j]
+		}
+	})
 }
 
-// eachPair visits each entry above the diagonal with its mirror image, tile by tile, on all cores.
-func eachPair(data []float64, n int, visit func(upper, lower *float64)) {
-	const tile = 32
+// eachTileRow visits the entries above the diagonal of an n×n matrix as short
+// runs of a row, tile by tile so that their mirror images stay in the cache, on all cores.
+func eachTileRow(n int, visit func(i, from, to int)) {
+	const tile = 64
 	parallel.Blocks(n, tile, func(lo, hi int) {
 		for left := lo; left < n; left += tile {
 			for i := lo; i < hi; i++ {
-				for j := max(left, i+1); j < min(left+tile, n); j++ {
-					visit(&data[i*n+j], &data[j*n+i])
-				}
+				visit(i, max(left, i+1), min(left+tile, n))
 			}
 		}
 	})

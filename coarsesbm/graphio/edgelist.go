@@ -50,10 +50,14 @@ func cutAtLines(text string, start int) []int {
 	return bounds
 }
 
+// lineCount counts the line feeds in text, up to as many lines of the shortest length as fit.
+func lineCount(text string, shortest int) int {
+	return min(strings.Count(text, "\n"), len(text)/shortest)
+}
+
 // roomForLines makes a list with room for an entry from each line of text.
 func roomForLines(text string) []sparse.Entry {
-	const shortestLine = len("1 2\n")
-	return hugepage.Make[sparse.Entry](1 + min(strings.Count(text, "\n"), len(text)/shortestLine))[:0]
+	return hugepage.Make[sparse.Entry](1 + lineCount(text, len("1 2\n")))[:0]
 }
 
 var errCutInCell = errors.New("a part ends inside a quoted cell")

@@ -10,8 +10,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/coarsesbm/lab/coarsesbm/internal/hugepage"
-	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
 )
 
@@ -162,91 +160,6 @@ func plainNumber(cell string) (float64, error) {
 		return 0, fmt.Errorf("%s is not a number; correct it, with a point as the decimal mark", shown(cell))
 	}
 	return value, nil
-}
-
-// readArray reads the values of a full matrix, or of its lower triangle, column by column.
-func (m *market) readArray() (mat.Matrix, error) {
-	n, skip, sign := m.n, 0, 1.0
-	if m.symmetry == "skew-symmetric" {
-		skip, sign = 1, -1
-	}
-	if m.entries = n * n; m.symmetry != "general" {
-		m.entries = (n - skip) * (n - skip + 1) / 2
-	}
-	parts := make([][]float64, len(m.bounds)-1)
-	if err := inBlocks(len(parts), 1, func(part, _ int) (err error) {
-		parts[part], err = m.parseValues(m.bounds[part], m.bounds[part+1])
-		return err
-	}); err != nil {
-		return nil, err
-	}
-	found := 0
-	for _, part := range parts {
-		found += len(part)
-	}
-	if err := m.checkCount(found); err != nil {
-		return nil, err
-	}
-	data := hugepage.Make[float64](n * n)
-	parallel.Blocks(n, 64, func(lo, hi int) {
-		for j := lo; j < hi; j++ {
-			if m.symmetry == "general" {
-				copyFromParts(data[j*n:(j+1)*n], parts, j*n)
-			} else {
-				copyFromParts(data[j*n+j+skip:(j+1)*n], parts, j*(n-skip)-j*(j-1)/2)
-			}
-		}
-	})
-	if m.symmetry == "general" {
-		transpose(data, n)
-	} else {
-		eachPair(data, n, func(upper, lower *float64) { *upper, *lower = sign**upper, *upper })
-	}
-	return mat.NewDense(n, n, data), nil
-}
-
-// copyFromParts fills to from the joined parts, starting at offset.
-func copyFromParts(to []float64, parts [][]float64, offset int) {
-	for _, part := range parts {
-		to = to[copy(to, part[min(offset, len(part)):]):]
-		offset = max(0, offset-len(part))
-	}
-}
-
-func (m *market) parseValues(start, end int) ([]float64, error) {
-	text := m.text
-	values := hugepage.Make[float64](1 + min(strings.Count(text[start:end], "\n"), (end-start)/2))[:0]
-	for c := m.cursor(start); c.nextRow(end); {
-		before := len(values)
-		if values, c.at = plainColumn(values, text, c.at, end); len(values) > before {
-			continue
-		}
-		for at := c.at; c.more; {
-			value, err := plainNumber(c.cell())
-			if err != nil {
-				return nil, m.errorAt(at, "%w", err)
-			}
-			values = append(values, value)
-		}
-	}
-	return values, nil
-}
-
-// plainColumn appends the lines of text[at:end] that hold one plain number, and returns where it stopped.
-func plainColumn(values []float64, text string, at, end int) ([]float64, int) {
-	for end = min(end, len(text)-lookahead); at < end; {
-		line := text[at : at+lookahead]
-		whole, length := leadingDigits(eightBytes(line))
-		value := float64(int64(whole))
-		if !isLineEnd(line[length]) {
-			value, length = quickNumber(line, '.')
-		}
-		if length == 0 || !isLineEnd(line[length]) {
-			break
-		}
-		values, at = append(values, value), at+length+1
-	}
-	return values, at
 }
 
 // writeMatrixMarket writes the entries that are not zero: one triangle, if they are symmetric.

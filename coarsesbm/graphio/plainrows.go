@@ -1,6 +1,10 @@
 package graphio
 
-import "github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+import (
+	"strings"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+)
 
 // plainRows is the form of most rows of a large file: two whole numbers and
 // perhaps a weight, with one separator between them and nothing else.
@@ -15,7 +19,9 @@ type plainRows struct {
 func (form plainRows) parse(entries []sparse.Entry, text string, at, end int) ([]sparse.Entry, int) {
 	const longestRow = 2*9 + lookahead
 	for end = min(end, len(text)-longestRow); at < end; {
-		line := text[at : at+longestRow]
+		line := text[at:][:longestRow]
+		// Finding the line's end apart from its numbers lets the processor overlap several lines.
+		newline := strings.IndexByte(line, '\n')
 		i, iDigits := leadingDigits(eightBytes(line))
 		j, jDigits := leadingDigits(eightBytes(line[iDigits+1:]))
 		if !isPlainID(line[0], iDigits) || !isPlainID(line[iDigits+1], jDigits) || line[iDigits] != form.separator ||
@@ -29,7 +35,7 @@ func (form plainRows) parse(entries []sparse.Entry, text string, at, end int) ([
 			}
 			length++
 			whole, digits := leadingDigits(eightBytes(line[length:]))
-			if weight = float64(int64(whole)); !isLineEnd(line[length+digits]) {
+			if weight = float64(int64(whole)); line[length+digits] > '\r' {
 				weight, digits = quickNumber(line[length:], form.mark)
 			}
 			if digits == 0 {
@@ -37,14 +43,11 @@ func (form plainRows) parse(entries []sparse.Entry, text string, at, end int) ([
 			}
 			length += digits
 		}
-		if line[length] == '\r' && line[length+1] == '\n' {
-			length++
-		}
-		if !isLineEnd(line[length]) {
+		if length != newline && (length != newline-1 || line[length] != '\r') {
 			break
 		}
 		entries = append(entries, sparse.Entry{Row: int32(i - form.first), Col: int32(j - form.first), Value: weight})
-		at += length + 1
+		at += newline + 1
 	}
 	return entries, at
 }

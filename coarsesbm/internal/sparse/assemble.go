@@ -110,23 +110,6 @@ func isTidy(columns []int32, values []float64) bool {
 	return true
 }
 
-// rowSorter is the scratch space of a stable sort by column.
-type rowSorter struct {
-	keys   []uint64 // column above, place in the row below
-	values []float64
-}
-
-func (s *rowSorter) sort(columns []int32, values []float64) {
-	s.keys, s.values = s.keys[:0], append(s.values[:0], values...)
-	for at, j := range columns {
-		s.keys = append(s.keys, uint64(j)<<32|uint64(at))
-	}
-	slices.Sort(s.keys)
-	for at, key := range s.keys {
-		columns[at], values[at] = int32(key>>32), s.values[uint32(key)]
-	}
-}
-
 // compact adds up the repeats of sorted rows and drops zeros.
 func (a *CSR) compact() {
 	kept := 0
