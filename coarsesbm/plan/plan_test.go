@@ -53,7 +53,7 @@ func TestLeastMMatchesAScan(t *testing.T) {
 // Three c-nodes meet this target and four do not, which would mislead bisection.
 func TestLeastMFindsADip(t *testing.T) {
 	g := plan.Goal{K: 2, Nu: 1, P: 0.04, Q: 0.002, Target: 0.625}
-	if got, next := must(g.LeastM(8)), must(g.Classify(4, 8)); got.M != 3 || next.Region != plan.Open {
+	if got, next := must(g.LeastM(8)), must(g.Assess(4, 8)); got.M != 3 || next.Region != plan.Open {
 		t.Errorf("got %+v, then %+v", got, next)
 	}
 }

@@ -29,31 +29,30 @@ type Assessment struct {
 	SimulatedLog *coarsesbm.Simulated
 }
 
-// Classify is [Goal.Assess] without the simulation.
-func (g Goal) Classify(m, r int) (a Assessment, err error) {
+// Classify is the region of a design with these log bounds, for a target failure probability.
+func Classify(lowerLog, upperLog, target float64) Region {
+	switch {
+	case upperLog <= math.Log(target):
+		return Guaranteed
+	case lowerLog > math.Log(target):
+		return Impossible
+	}
+	return Open
+}
+
+// Assess places a design in its region, and simulates it if that is open.
+func (g Goal) Assess(m, r int) (a Assessment, err error) {
 	if err := g.validateAt(m, r); err != nil {
 		return a, err
 	}
 	if a.Design, err = g.design(m, r); err != nil {
 		return a, err
 	}
-	a.LowerLog, err = g.Model(m, r).LowerLog()
-	switch {
-	case a.UpperLog <= g.targetLog():
-		a.Region = Guaranteed
-	case a.LowerLog > g.targetLog():
-		a.Region = Impossible
-	default:
-		a.Region = Open
-	}
-	return a, err
-}
-
-// Assess places a design in its region, and simulates it if that is open.
-func (g Goal) Assess(m, r int) (Assessment, error) {
-	a, err := g.Classify(m, r)
-	if err != nil || a.Region != Open {
+	if a.LowerLog, err = g.Model(m, r).LowerLog(); err != nil {
 		return a, err
+	}
+	if a.Region = Classify(a.LowerLog, a.UpperLog, g.Target); a.Region != Open {
+		return a, nil
 	}
 	profiles, err := coarsesbm.ProfileCount(g.K, g.Nu)
 	if err != nil {
