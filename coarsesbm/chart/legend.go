@@ -1,6 +1,10 @@
 package chart
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
 
 // seriesColours remembers the colour of each series' name from frame to frame.
 type seriesColours map[string]Colour
@@ -69,7 +73,17 @@ func legendOf(scenes []*scene) []legendEntry {
 			entries[at].show(m)
 		}
 	}
+	// Communities are listed last and in order, wherever they first appear.
+	slices.SortStableFunc(entries, func(a, b legendEntry) int { return a.community() - b.community() })
 	return entries
+}
+
+// community is the one that the entry stands for, or -1.
+func (e legendEntry) community() int {
+	if k, err := strconv.Atoi(strings.TrimPrefix(e.Name, "c")); err == nil && e.Name == communityName(k-1) {
+		return k - 1
+	}
+	return -1
 }
 
 func (e *legendEntry) show(m mark) {

@@ -74,7 +74,7 @@ func Map(title string, outlines [][]Point, nodes Nodes) *Plot {
 		return p.failf("%w", err)
 	}
 	frame := slices.Concat(slices.Concat(outlines...), nodes.At)
-	radius := diameter(frame) * min(0.04, 0.24/math.Sqrt(float64(len(nodes.At))))
+	radius := diameter(frame) * min(0.04, 0.27/math.Sqrt(float64(len(nodes.At))))
 	p.add(layer{shape: areaLayer, runs: outlines, opacity: 0.14}, []Style{Grey})
 	p.add(layer{shape: outlineLayer, runs: outlines, width: 0.6, opacity: 0.7}, []Style{Grey})
 	p.drawNodes(nodes, radius)
@@ -142,7 +142,9 @@ func (p *Plot) drawNodes(nodes Nodes, radius float64) {
 		p.nodes = append(p.nodes, node)
 	}
 	for k := range p.nodes[0].shares {
-		p.communityArea(k)
+		if slices.ContainsFunc(p.nodes, func(node pie) bool { return node.shares[k] > 0 }) {
+			p.communityArea(k)
+		}
 	}
 }
 
