@@ -26,12 +26,24 @@ class Row:
     def met(self) -> bool:
         return self.ratio <= self.target if self.at_most else self.ratio >= self.target
 
+    def __str__(self) -> str:
+        target = f"{'≤' if self.at_most else '≥'} {self.target:g}"
+        return f"| {self.job} | {self.peer} | {self.ours} | {self.ratio:.2f} | {target} | {'yes' if self.met else '**no**'} |"
+
 
 def duration(seconds: float) -> str:
-    for unit, size in (("s", 1), ("ms", 1e-3)):
-        if seconds >= size * 0.1 and (unit == "ms" or seconds >= 1):
-            return f"{seconds / size:.3g} {unit}"
-    return f"{seconds * 1e6:.3g} µs"
+    if seconds >= 0.9995:
+        return f"{seconds:.3g} s"
+    return f"{seconds * 1e3:.3g} ms" if seconds >= 1e-4 else f"{seconds * 1e6:.3g} µs"
+
+
+def output(command: list[str], **variables: object) -> str:
+    """Runs a command from the top of the checkout; shows its standard error only if it fails."""
+    environment = os.environ | {name: str(value) for name, value in variables.items()}
+    done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, env=environment)
+    if done.returncode != 0:
+        raise SystemExit(f"{' '.join(command)} failed:\n{done.stdout[-2000:]}{done.stderr}")
+    return done.stdout
 
 
 def speedup(job: str, peer: str, peer_seconds: float, seconds: float, target: float) -> Row:
@@ -59,15 +71,13 @@ class Bench:
 
     def command(self, *arguments: object) -> str:
         """Runs the coarsesbm command and returns its standard output."""
-        line = [self.binary, *map(str, arguments)]
-        return subprocess.run(line, check=True, capture_output=True, text=True).stdout
+        return output([self.binary, *map(str, arguments)])
 
     def go(self, package: str, pattern: str, benchtime: str = "0.3s", **env: object) -> dict[str, float]:
         """Runs Go benchmarks three times; gives the least seconds of each, by name without "Benchmark"."""
         line = ["go", "test", package, "-run=^$", f"-bench={pattern}", f"-benchtime={benchtime}", "-count=3"]
-        variables = os.environ | {name: str(value) for name, value in env.items()}
-        output = subprocess.run(line, check=True, stdout=subprocess.PIPE, text=True, cwd=ROOT, env=variables).stdout
+        report = output(line, **env)
         seconds: dict[str, float] = {}
-        for name, nanoseconds in re.findall(r"^Benchmark(\S+?)(?:-\d+)?\s+\d+\s+([\d.]+) ns/op", output, re.M):
+        for name, nanoseconds in re.findall(r"^Benchmark(\S+?)(?:-\d+)?\s+\d+\s+([\d.]+) ns/op", report, re.M):
             seconds[name] = min(seconds.get(name, float("inf")), float(nanoseconds) / 1e9)
         return seconds

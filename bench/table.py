@@ -9,14 +9,9 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from harness import Bench, Row
+from harness import Bench
 
 GROUPS = sorted(path.stem.removeprefix("rows_") for path in Path(__file__).parent.glob("rows_*.py"))
-
-
-def line(row: Row) -> str:
-    target = f"{'≤' if row.at_most else '≥'} {row.target:g}"
-    return f"| {row.job} | {row.peer} | {row.ours} | {row.ratio:.2f} | {target} | {'yes' if row.met else '**no**'} |"
 
 
 def main() -> None:
@@ -34,8 +29,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             bench = Bench(str(Path(args.binary).resolve()), Path(folder), args.seed)
             for row in import_module(f"rows_{group}").rows(bench):
-                table.append(line(row))
-                print(f"{group}: {row.job}: {row.ratio:.2f}", flush=True)
+                table.append(str(row))
+                print(row, flush=True)
     print("\n".join(table), file=results)
 
 

@@ -13,8 +13,8 @@ const (
 	// A node whose profile is surer than this, given the others, is left as it is.
 	settled = 1 - 1e-5
 	// The profiles are averaged over as many sweeps as visitBudget allows, within bounds.
-	visitBudget            = 1 << 19
-	minAverage, maxAverage = 24, 64
+	visitBudget            = 1 << 18
+	minAverage, maxAverage = 24, 96
 	// few is the share of the nodes that may move without changing the fitted model.
 	few = 0.002
 )
