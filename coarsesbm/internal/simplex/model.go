@@ -9,13 +9,11 @@ import (
 )
 
 const (
-	momentum      = 0.5   // of the corners, since EM alone moves them slowly
+	momentum      = 0.7  // of the corners, since EM alone moves them slowly
 	firstExtra    = 0.003 // the extra noise starts high, so that far corners can move
 	mostExtra     = 0.01
 	leastVariance = 1e-9 // of a share: the points come in single precision
 )
-
-var activity = Knob("ACT", 0.001)
 
 // model is everything that the c-nodes share.
 type model struct {
@@ -24,7 +22,9 @@ type model struct {
 	corners  *mat.Dense // A: a row for each pure c-node of size 1
 	velocity *mat.Dense
 	prior    *prior
-	extra    []float64 // variance of each share beyond the cloud's own noise, at size 1
+	extra    []float64 // variance of each share beyond the cloud's own noise, at size 1: what sub-communities add
+	// scaleVariance is the posterior variance of each γ_k: see rescaling.
+	scaleVariance float64
 
 	toStrength []float64    // a point's strength is its dot product with this
 	pointNoise []*mat.Dense // the cloud's noise at each corner
@@ -88,11 +88,10 @@ func (f *model) maximise(stats *statistics, learners []belief, iteration int) fl
 	if iteration >= warmUp {
 		f.prior.learn(stats.zeros, stats.atKnot, n)
 	}
-	pool := Knob("POOL", 0.2)
-	score, info := floats.Sum(stats.score)/float64(k), floats.Sum(stats.info)/float64(k)
-	for c, extra := range f.extra { // Fisher scoring
-		next := extra + 0.5*((1-pool)*stats.score[c]+pool*score)/((1-pool)*stats.info[c]+pool*info+1e-300)
-		f.extra[c] = min(max(next, extra*Knob("FALL", 0.5)), 2*extra+1e-4, mostExtra)
+	score, info := floats.Sum(stats.score), floats.Sum(stats.info)
+	for c, extra := range f.extra { // half a step of Fisher scoring, in which each community borrows from the others
+		next := extra + 0.5*(stats.score[c]+score/2)/(stats.info[c]+info/2+1e-300)
+		f.extra[c] = min(max(next, extra/2), 2*extra+1e-4, mostExtra)
 	}
 
 	// Regressing θ̂ on θ gives the new corners as mixtures of the old.
@@ -109,7 +108,7 @@ func (f *model) maximise(stats *statistics, learners []belief, iteration int) fl
 	for c := range k {
 		step.Set(c, c, step.At(c, c)-1)
 	}
-	f.velocity.Scale(Knob("MOM", momentum), f.velocity)
+	f.velocity.Scale(momentum, f.velocity)
 	f.velocity.Add(f.velocity, &step)
 	corners.Mul(f.velocity, f.corners)
 	corners.Add(&corners, f.corners)

@@ -120,7 +120,7 @@ func (w *worker) observe(b *belief) {
 		if share > 0 {
 			addScaled(w.cov, scale*share*w.strength[c], w.cornerNoise[c])
 		}
-		w.cov[c*k+c] += (w.extra[c]+activity*share)/b.size + unexplained*unexplained + leastVariance
+		w.cov[c*k+c] += w.extra[c]/b.size + unexplained*unexplained + leastVariance
 	}
 	rowSums, total := w.column, 0.0
 	for c := range k {

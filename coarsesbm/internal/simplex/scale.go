@@ -9,7 +9,7 @@ import (
 
 // densitySpreads is the prior on how much ½·ln Ω_kk differs between communities.
 // Most of it lies on the paper's model, in which they do not differ.
-var densitySpreads = []struct{ sd, weight float64 }{{0.003, 10}, {0.03, 1}, {0.1, 1}, {0.3, 1}, {1, 1}}
+var densitySpreads = []struct{ sd, weight float64 }{{0.003, 20}, {0.03, 1}, {0.1, 1}, {0.3, 1}, {1, 1}}
 
 // rescaling returns the factor by which to stretch each corner.
 //
@@ -50,12 +50,17 @@ func (f *model) rescaling(learners []belief) []float64 {
 			evidence[h] += surprise.AtVec(a)*surprise.AtVec(a)/precision/2 - math.Log(spread.sd*math.Sqrt(precision))
 		}
 	}
-	total, departure := floats.LogSumExp(evidence), mat.NewVecDense(k, nil)
+	total, departure, squares := floats.LogSumExp(evidence), mat.NewVecDense(k, nil), 0.0
 	for h, spread := range densitySpreads {
-		for a, value := range eigen.RawValues() {
-			departure.SetVec(a, departure.AtVec(a)+math.Exp(evidence[h]-total)*surprise.AtVec(a)/(max(value, 0)+1/(spread.sd*spread.sd)))
+		chance := math.Exp(evidence[h] - total)
+		for a := 1; a < k; a++ { // direction 0 scales all corners alike
+			variance := 1 / (max(eigen.RawValues()[a], 0) + 1/(spread.sd*spread.sd))
+			mean := surprise.AtVec(a) * variance
+			departure.SetVec(a, departure.AtVec(a)+chance*mean)
+			squares += chance * (mean*mean + variance)
 		}
 	}
+	f.scaleVariance = max(squares-mat.Dot(departure, departure), 0) / float64(k-1)
 	var gamma mat.VecDense
 	gamma.MulVec(eigen.RawQ(), departure)
 	for c := range stretch {

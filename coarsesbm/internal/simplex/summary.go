@@ -16,6 +16,8 @@ func (f *model) summarise(result *Posterior, learners []belief) {
 	m, k := f.cloud.Points.Dims()
 	result.Shares, result.Lower, result.Upper = mat.NewDense(m, k, nil), mat.NewDense(m, k, nil), mat.NewDense(m, k, nil)
 	result.Confidence, result.Affinity = make([]float64, m), f.affinity()
+	// Each corner is known about as well as the mean of a third of its community.
+	widen := math.Sqrt(1 + Knob("WID", 3)*float64(k)/float64(len(learners)))
 	parallel.Blocks(m, blockSize, func(lo, hi int) {
 		coarse, fine, fresh := newWorker(f, coarseGrid), newWorker(f, fineGrid), newBeliefs(hi-lo, k)
 		for i := lo; i < hi; i++ {
@@ -32,8 +34,10 @@ func (f *model) summarise(result *Posterior, learners []belief) {
 			shares := result.Shares.RawRowView(i)
 			fine.bestShares(shares)
 			for c, share := range shares {
-				result.Lower.Set(i, c, min(fine.marginals[c].quantile(0.05), share))
-				result.Upper.Set(i, c, fine.upperEnd(c, share))
+				lower, upper := fine.interval(c)
+				doubt := f.doubt(shares, c)
+				result.Lower.Set(i, c, max(share-math.Hypot(max(share-lower, 0)*widen, doubt), 0))
+				result.Upper.Set(i, c, min(share+math.Hypot(max(upper-share, 0)*widen, doubt), 1))
 			}
 			result.Confidence[i] = fine.confidence(floats.MaxIdx(shares))
 		}
@@ -67,19 +71,30 @@ func (w *worker) bestShares(shares []float64) {
 	floats.Scale(1/floats.Sum(shares), shares)
 }
 
-// upperEnd is the 95% quantile of share c. A marginal cannot hold the atom at 1,
-// which is there when all the other shares are 0.
-func (w *worker) upperEnd(c int, share float64) float64 {
-	pure := 1.0
+// interval holds 90% of share c's posterior. It leaves 5% on each side, unless
+// more than that lies exactly at 0, or at 1, where all the other shares are 0.
+func (w *worker) interval(c int) (lower, upper float64) {
+	const outside = 0.1
+	g, pure := &w.marginals[c], 1.0
 	for d := range w.marginals {
 		if d != c {
 			pure *= w.marginals[d].zero
 		}
 	}
-	if pure > 0.05 {
-		return 1
+	switch {
+	case pure > outside/2:
+		return min(g.quantile(outside), 1), 1
+	case g.zero > outside/2:
+		return 0, min(g.quantile(1-outside), 1)
 	}
-	return min(max(w.marginals[c].quantile(0.95), share), 1)
+	return g.quantile(outside / 2), min(g.quantile(1-outside/2), 1)
+}
+
+// doubt is the half-width that not knowing γ adds to share c's interval, from
+// ∂θ_c/∂γ_d = θ_c·(δ_cd − θ_d).
+func (f *model) doubt(shares []float64, c int) float64 {
+	const z90 = 1.645
+	return z90 * shares[c] * math.Sqrt(f.scaleVariance*max(1-2*shares[c]+floats.Dot(shares, shares), 0))
 }
 
 // confidence is the posterior chance that share main beats all the others, whose

@@ -2,7 +2,8 @@ package spectrum
 
 import (
 	"math"
-	"slices"
+"slices"
+"github.com/coarsesbm/lab/coarsesbm/internal/eigen"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -20,26 +21,22 @@ type Embedding struct {
 
 // Embed returns the points z_i = U_i/a_i of the best rank-k fit, with their noise.
 func (n *Matrix) Embed(k int) (*Embedding, error) {
-	const maxRounds = 30
-	var p *patterns
-	for round := range maxRounds {
-		var err error
-		if p, err = n.solve(k, p, 0.003, 30); err != nil {
+	p, err := n.fit(k, eigen.Magnitude)
+	if err != nil {
+		return nil, err
+	}
+	// A weak community in an assortative graph is likelier to be assortative than to be the strongest noise.
+	if k > 2 && slices.Min(p.values[:k-1]) > 0 && p.values[k-1] < 0 && !n.evidence(p, k)[k-1].Supported() {
+		if p, err = n.fit(k, eigen.Largest); err != nil {
 			return nil, err
 		}
-		if n.impute(p, k) < 0.005 && round > 0 {
-			break
-		}
 	}
-	e := &Embedding{Evidence: n.evidence(p), Unit: n.unit, Offset: n.unit * n.offset}
+	e := &Embedding{Evidence: n.evidence(p, k), Unit: n.unit, Offset: n.unit * n.offset}
 	e.Metric, e.Strength, e.Points = p.values, n.strength, mat.DenseCopyOf(p.vectors)
 	for i, a := range n.scale {
 		floats.Scale(1/a, e.Points.RawRowView(i))
 	}
-	residual := slices.Clone(p.energy)
-	for a := range k {
-		p.remove(a, residual)
-	}
+	residual := p.residual(k)
 	level := n.noiseLevel(residual, k)
 	e.Spread = n.spread(residual, level)
 	e.Noise = n.noiseOf(e, p, level)
@@ -65,15 +62,11 @@ func (n *Matrix) spread(residual []float64, level float64) []float64 {
 // noiseOf returns the covariance Σ_j Var(W_ij)·y_j·y_jᵀ of z_i = Σ_j W_ij·y_j, per
 // unit of strength and spread, where y_j = a_j·U_j/λ.
 func (n *Matrix) noiseOf(e *Embedding, p *patterns, level float64) func(z []float64) *mat.Dense {
-	const distrust = 3 // multiplies the noise of a pattern that is not supported
 	k := len(p.values)
 	gain := make([]float64, k)
 	for a, value := range p.values {
 		// Noise pushes an eigenvalue θ out to λ = θ + x²/θ.
 		gain[a] = math.Copysign(2/max(math.Abs(value)+math.Sqrt(max(value*value-4*level*level, 0)), 2*level), value)
-		if !e.Evidence[a].Supported() && math.Abs(value) < 2.2*level {
-			gain[a] *= distrust
-		}
 	}
 	stride := (n.size + 20_000 - 1) / 20_000 // this many nodes settle a K×K matrix
 	total, meanSpread := floats.Sum(n.strength), floats.Sum(e.Spread)/float64(n.size)

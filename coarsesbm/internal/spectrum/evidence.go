@@ -2,9 +2,10 @@ package spectrum
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+"github.com/coarsesbm/lab/coarsesbm/internal/eigen"
 )
 
 // Evidence sets the strength of a pattern beside the most that noise would give it.
@@ -16,25 +17,27 @@ func (e Evidence) Supported() bool { return e.Signal > e.Noise }
 // MaxChosen is the largest K that [Matrix.Choose] considers.
 const MaxChosen = 30
 
-// clearGap is the ratio between neighbouring patterns that marks the end of the communities.
-const clearGap = 1.15
-
 // Choose returns the number of communities, and the evidence for each candidate
 // from K = 1 to a little past the last that is supported.
 func (n *Matrix) Choose() (int, []Evidence, error) {
-	const firstCount, beyond, maxRounds = 10, 2, 8
+	const firstCount, beyond, maxRounds = 10, 2, 12
 	most := min(MaxChosen, max(n.size/2, 1))
 	count, last := min(firstCount, n.size), 0
-	var p *patterns
+	// Hubs whose noise would pass for patterns are quietened before any is looked for.
+	p, err := n.fit(1, eigen.Magnitude)
+	if err != nil {
+		return 0, nil, err
+	}
 	var evidence []Evidence
-	for range maxRounds {
-		var err error
-		if p, err = n.solve(count, p, 0.05, 12); err != nil {
+	for round := range maxRounds {
+		if p, err = n.solve(count, p, eigen.Options{End: eigen.Magnitude, Tolerance: 0.05, MaxProducts: 12}); err != nil {
 			return 0, nil, err
 		}
-		evidence = n.evidence(p)
 		before := last
-		last = lastSupported(evidence[:min(most, count)])
+		last, evidence = n.lastSupported(p, min(most, count))
+		if round < maxQuietenings && n.quieten(p.residual(last)) {
+			continue
+		}
 		// Patterns that are not yet found count as noise, so a signal near the noise calls for more.
 		if end := evidence[count-1]; count < min(most+beyond, n.size) && (last+beyond > count || end.Signal > 0.97*end.Noise) {
 			count = min(2*count+2, most+beyond, n.size)
@@ -47,48 +50,66 @@ func (n *Matrix) Choose() (int, []Evidence, error) {
 	return coarsest(evidence, last), evidence[:min(last+beyond, len(evidence))], nil
 }
 
-func lastSupported(evidence []Evidence) int {
-	k := len(evidence)
-	for k > 1 && !evidence[k-1].Supported() {
-		k--
+// lastSupported returns the largest k up to most whose pattern stands out, as do
+// nearly all before it. Taking out a run of patterns that are only the noise of
+// a few hubs would make the next ones look strong.
+func (n *Matrix) lastSupported(p *patterns, most int) (int, []Evidence) {
+	inTurn := n.evidence(p, 1)
+	for k := most; k > 1; k-- {
+		if !inTurn[k-1].Supported() {
+			continue
+		}
+		evidence, unsupported := n.evidence(p, k), 0
+		for _, e := range evidence[1:k] {
+			if !e.Supported() {
+				unsupported++
+			}
+		}
+		if 4*unsupported < k {
+			return k, evidence
+		}
 	}
-	return k
+	return 1, inTurn
 }
 
 // coarsest returns last if a clear gap follows it. Otherwise the patterns fade
 // into the noise, as sub-communities make them do, and the widest gap decides.
+// The gap between signal and noise counts double.
 func coarsest(evidence []Evidence, last int) int {
+	const clearGap = 1.3
 	gap := func(k int) float64 { return evidence[k-1].Signal / evidence[k].Signal }
 	if last == 1 || last == len(evidence) || gap(last) > clearGap {
 		return last
 	}
-	best := last
+	best, widest := last, gap(last)*gap(last)
 	for k := 2; k < last; k++ {
-		if evidence[k-1].Supported() && gap(k) > gap(best) {
-			best = k
+		if evidence[k-1].Supported() && gap(k) > widest {
+			best, widest = k, gap(k)
 		}
 	}
 	return best
 }
 
-// evidence tests each pattern against what is left once it and the stronger
-// ones are taken out. Noise whose rows have energy x² has no eigenvalue much
-// beyond 2x. A pattern that dwells on rows of energy r gets an echo from them,
-// up to x + r/x: the Bethe Hessian's rule (Saade, Krzakala and Zdeborová, 2014).
-func (n *Matrix) evidence(p *patterns) []Evidence {
-	evidence := make([]Evidence, len(p.values))
-	energy := slices.Clone(p.energy)
+// evidence tests each pattern against what is left once it, the stronger ones and
+// all of the first k are taken out. Noise whose rows have energy x² has no
+// eigenvalue much beyond 2x. A pattern that dwells on rows of energy r, its own
+// included, gets an echo from them of up to x + r/x: the rule of the Bethe Hessian.
+func (n *Matrix) evidence(p *patterns, k int) []Evidence {
+	evidence, energy := make([]Evidence, len(p.values)), p.residual(k)
 	for a, value := range p.values {
+		if a >= k {
+			p.remove(a, energy)
+		}
 		var dwelt float64
 		for i, e := range energy {
-			dwelt += p.vectors.At(i, a) * p.vectors.At(i, a) * e
+			u := p.vectors.At(i, a)
+			dwelt += u * u * (e + value*value*u*u)
 		}
-		x := math.Sqrt(floats.Sum(energy) / float64(n.size))
-		x = max(x, math.Sqrt(dwelt))
-		p.remove(a, energy)
-		free := float64(max(n.size-a, 2))
-		// The edge of a finite matrix wanders (Tracy and Widom); about 1 in 100 pass this.
-		edge := n.noiseLevel(energy, a+1) * (2 + 2.4*math.Pow(free, -2.0/3) + 12*math.Pow(free, -1.3))
+		removed := max(a+1, k)
+		level, free := n.noiseLevel(energy, removed), float64(max(n.size-removed+1, 2))
+		x := math.Sqrt(max((floats.Sum(energy)+value*value)/float64(n.size), dwelt))
+		// The edge of a finite matrix wanders (Tracy–Widom); about 1 in 100 pass this.
+		edge := level * (2 + 2.4*math.Pow(free, -2.0/3) + 12*math.Pow(free, -1.3))
 		evidence[a] = Evidence{Signal: math.Abs(value), Noise: max(edge, 1.01*(x+dwelt/x))}
 	}
 	return evidence

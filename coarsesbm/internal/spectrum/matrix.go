@@ -5,6 +5,7 @@ package spectrum
 import (
 	"fmt"
 	"math"
+"github.com/coarsesbm/lab/coarsesbm/internal/simplex"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -47,7 +48,7 @@ func New(g *weights.Graph, seed uint64) *Matrix {
 	// Weak nodes are scaled as if they had a few more links, or their noise would lead.
 	mean := floats.Sum(n.strength) / float64(n.size)
 	typicalLink := n.product.Squares / floats.Sum(n.strength)
-	extra := 0.1*mean + min(mean, 3*typicalLink)
+	extra := simplex.Knob("REG", 0.1)*mean + min(mean, simplex.Knob("REG2", 3)*typicalLink)
 	scale := make([]float64, n.size)
 	for i, strength := range n.strength {
 		scale[i] = 1 / math.Sqrt(strength+extra)

@@ -2,6 +2,8 @@ package spectrum
 
 import (
 	"math"
+"slices"
+"github.com/coarsesbm/lab/coarsesbm/internal/simplex"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -19,9 +21,30 @@ type patterns struct {
 	energy  []float64  // Σ_j N_ij²
 }
 
+// maxQuietenings limits the rounds in which [Matrix.quieten] may change N.
+const maxQuietenings = 4
+
+// fit finds k patterns and the hidden entries that agree with them.
+func (n *Matrix) fit(k int, end eigen.End) (p *patterns, err error) {
+	const maxRounds = 30
+	for round := range maxRounds {
+		if p, err = n.solve(k, p, eigen.Options{End: end, Tolerance: simplex.Knob("ETOL", 0.003), MaxProducts: 30}); err != nil {
+			return nil, err
+		}
+		change := n.impute(p, k)
+		if round < maxQuietenings && n.quieten(p.residual(k)) {
+			continue
+		}
+		if change < simplex.Knob("ITOL", 0.005) {
+			break
+		}
+	}
+	return p, nil
+}
+
 // solve finds count patterns, starting from earlier ones if there are any.
-func (n *Matrix) solve(count int, earlier *patterns, tolerance float64, maxProducts int) (*patterns, error) {
-	opts := eigen.Options{End: eigen.Magnitude, Tolerance: tolerance, MaxProducts: maxProducts, Seed: n.seed}
+func (n *Matrix) solve(count int, earlier *patterns, opts eigen.Options) (*patterns, error) {
+	opts.Seed = n.seed
 	if earlier != nil {
 		opts.Start = earlier.block
 	}
@@ -60,6 +83,30 @@ func (n *Matrix) impute(p *patterns, k int) float64 {
 		change += moved * moved * floats.Dot(own, own)
 	}
 	return math.Sqrt(change/float64(k)) / (math.Abs(p.values[k-1]) + 1e-300)
+}
+
+// residual is each row's energy once the first k patterns are taken out.
+func (p *patterns) residual(k int) []float64 {
+	energy := slices.Clone(p.energy)
+	for a := range k {
+		p.remove(a, energy)
+	}
+	return energy
+}
+
+// quieten scales down the rows that are far noisier than the rest, as hubs are
+// when a weight's variance grows faster than its mean. It reports whether there were any.
+func (n *Matrix) quieten(residual []float64) bool {
+	sum := floats.Sum(residual)
+	if unevenness := floats.Dot(residual, residual) * float64(n.size) / (sum * sum); unevenness < simplex.Knob("UNEVEN", 1.25)+6/float64(n.size) {
+		return false
+	}
+	typical, scale := sum/float64(n.size), slices.Clone(n.scale)
+	for i, r := range residual {
+		scale[i] *= math.Sqrt(2 * typical / (r + typical))
+	}
+	n.rescale(scale)
+	return true
 }
 
 // remove takes pattern a out of the rows' energies: ‖N_i − λ·U_ia·U_aᵀ‖².

@@ -12,13 +12,13 @@ import (
 
 // heavyTail is the typical ratio of a node's strongest link to its fifth
 // strongest beyond which a few links would decide everything.
-var heavyTail = simplex.Knob("TAIL", 3.1)
+var heavyTail = simplex.Knob("TAIL", 1.4)
 
 // temper takes a root of heavy-tailed weights, and brings weights that are not
 // small counts within the range of single precision.
 func (n *Matrix) temper(counts bool) {
-	if ratio := n.tailRatio(); ratio > heavyTail {
-		root := math.Ceil(math.Log(ratio) / math.Log(simplex.Knob("TARGET", 2)))
+	if ratio := n.tailRatio(); ratio > heavyTail+20/float64(n.size) {
+		root := math.Ceil(math.Log(ratio) / math.Log(simplex.Knob("TARGET", 1.5)))
 		n.power = 1 / root
 		n.note("The weights are heavy-tailed, so that a few links would decide everything: recovery uses weight^(1/%g).", root)
 	}
@@ -62,7 +62,7 @@ func (n *Matrix) tailRatio() float64 {
 		}
 		var top [rank]float64 // ascending
 		for at, v := range values {
-			if v = math.Abs(v) / max(strength[i]/total*strength[columns[at]], weakest); v > top[0] {
+			if v = (math.Abs(v) + 3*weakest) / (strength[i]/total*strength[columns[at]] + 3*weakest); v > top[0] {
 				top[0] = v
 				slices.Sort(top[:])
 			}
