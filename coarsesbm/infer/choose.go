@@ -9,17 +9,17 @@ import (
 
 // ChooseK returns the number of communities that the weights support, which is 1
 // if they have none, and the evidence for each candidate. It considers K up to
-// 30 and up to half the nodes, and uses only opts.Names and opts.Seed.
+// 30 and up to half the nodes, and uses only opts.Names, Raw and Seed.
 func ChooseK(w mat.Matrix, opts Options) (int, []Candidate, error) {
 	g, err := weights.Prepare(w, opts.Names)
 	if err != nil {
 		return 0, nil, err
 	}
-	return chooseK(g, opts.Seed)
+	return chooseK(g, opts)
 }
 
-func chooseK(g *weights.Graph, seed uint64) (int, []Candidate, error) {
-	k, evidence, err := spectrum.New(g, seed).Choose()
+func chooseK(g *weights.Graph, opts Options) (int, []Candidate, error) {
+	k, evidence, err := spectrum.New(g, opts.Raw, opts.Seed).Choose()
 	candidates := make([]Candidate, len(evidence))
 	for a, e := range evidence {
 		candidates[a] = Candidate{K: a + 1, Signal: e.Signal, Noise: e.Noise, Supported: a == 0 || e.Supported()}

@@ -31,7 +31,7 @@ func Mixture(w mat.Matrix, opts Options) (*Estimate, error) {
 	}
 	e := &Estimate{Method: "mixture", K: opts.K}
 	if opts.K == 0 {
-		if e.K, e.Evidence, err = chooseK(g, opts.Seed); err != nil {
+		if e.K, e.Evidence, err = chooseK(g, opts); err != nil {
 			return nil, err
 		}
 	}
@@ -41,7 +41,7 @@ func Mixture(w mat.Matrix, opts Options) (*Estimate, error) {
 	if e.K > MaxCommunities {
 		return nil, fmt.Errorf("coarsesbm: K=%d is past the limit of %d communities; choose a smaller K", e.K, MaxCommunities)
 	}
-	matrix := spectrum.New(g, opts.Seed)
+	matrix := spectrum.New(g, opts.Raw, opts.Seed)
 	embedding, err := matrix.Embed(e.K)
 	if err != nil {
 		return nil, err
@@ -57,11 +57,35 @@ func Mixture(w mat.Matrix, opts Options) (*Estimate, error) {
 	e.Affinity = posterior.Affinity
 	e.Affinity.Apply(func(_, _ int, v float64) float64 { return v*embedding.Unit - embedding.Offset }, e.Affinity)
 	e.Notes = slices.Concat(g.Notes, mixtureNotes(g), matrix.Notes)
-	if e.K > 1 && !embedding.Evidence[e.K-1].Supported() {
-		e.Notes = append(e.Notes, fmt.Sprintf("The data do not support %d communities: the last of them is no stronger than noise. Leave K out to have it chosen.", e.K))
-	}
+	e.doubtUnsupported(embedding.Evidence)
 	e.NumberBySize(sizes)
 	return e, nil
+}
+
+// doubtUnsupported says when some of the K patterns are within noise. If all but
+// the first are, the shares describe noise, and nothing is known of any c-node.
+func (e *Estimate) doubtUnsupported(evidence []spectrum.Evidence) {
+	supported := 1
+	for _, pattern := range evidence[1:] {
+		if pattern.Supported() {
+			supported++
+		}
+	}
+	if supported == e.K {
+		return
+	}
+	if supported > 1 {
+		e.note("The data do not support %d communities: only %d stand out from the noise, and the confidences assume that all %[1]d are real.", e.K, supported)
+		return
+	}
+	e.note("The data do not support %d communities: the weights show no pattern beyond noise, so the shares are guesses.", e.K)
+	for i := range e.Confidence {
+		if e.Placed(i) {
+			e.Confidence[i] = 1 / float64(e.K)
+			clear(e.Lower.RawRowView(i))
+			e.Upper.SetRow(i, slices.Repeat([]float64{1}, e.K))
+		}
+	}
 }
 
 func mixtureNotes(g *weights.Graph) (notes []string) {

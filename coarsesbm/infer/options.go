@@ -10,6 +10,7 @@ type Options struct {
 	R     int       // fine nodes in every c-node; 0 if unknown or unequal
 	Sizes []float64 // fine nodes in each c-node; nil if unknown
 	Names []string  // of the c-nodes, for messages and for breaking ties; nil means "0", "1", …
+	Raw   bool      // never take a root of heavy-tailed weights
 	Seed  uint64    // 0 is an ordinary seed
 }
 

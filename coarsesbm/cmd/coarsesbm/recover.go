@@ -19,6 +19,7 @@ type recoverCommand struct {
 	R      *int   `help:"Fine nodes in every c-node." xor:"size"`
 	Sizes  string `help:"A node,size table of the fine nodes in each c-node." xor:"size" placeholder:"S.csv"`
 	Method string `help:"Run a baseline instead: m-nmf, slpa, nnsed or bigclam." placeholder:"NAME"`
+	Raw    bool   `help:"Use heavy-tailed weights as they are, instead of a root of them."`
 	Check  *bool  `help:"Test the paper's assumptions on the graph. It is done by default unless --nu or --method is given." negatable:""`
 	Out    string `help:"Save the result as .csv, .tsv, .json or .graphml." placeholder:"T.csv"`
 	Plot   string `help:"Save a picture as .png, .svg or .pdf." placeholder:"F.png"`
@@ -116,7 +117,7 @@ func (cmd recoverCommand) input(c *console) (*graphio.Graph, infer.Options, erro
 		return nil, infer.Options{}, err
 	}
 	unknown := new(int)
-	opts := infer.Options{K: *cmp.Or(cmd.K, unknown), Nu: *cmp.Or(cmd.Nu, unknown), R: *cmp.Or(cmd.R, unknown), Names: g.Names, Seed: cmd.Seed}
+	opts := infer.Options{K: *cmp.Or(cmd.K, unknown), Nu: *cmp.Or(cmd.Nu, unknown), R: *cmp.Or(cmd.R, unknown), Names: g.Names, Raw: cmd.Raw, Seed: cmd.Seed}
 	if cmd.Sizes != "" {
 		opts.Sizes, err = graphio.ReadSizes(cmd.Sizes, g.Names)
 	}

@@ -3,79 +3,86 @@ package simplex
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
+// firstCorners guesses the corners, at strength 1, by successive projection among
+// 3K cluster centres: unlike single points, those are not pushed outward by noise.
 func firstCorners(cloud *Cloud, learners []belief, seed uint64) *mat.Dense {
 	_, k := cloud.Points.Dims()
-	n := len(learners)
-	pts, wt := make([][]float64, n), make([]float64, n)
+	points, weights := make([][]float64, len(learners)), make([]float64, len(learners))
 	for i, b := range learners {
-		pts[i] = floats.ScaleTo(make([]float64, k), 1/cloud.Strength[b.node], cloud.Points.RawRowView(b.node))
-		wt[i] = cloud.Strength[b.node]
+		weights[i] = cloud.Strength[b.node]
+		points[i] = floats.ScaleTo(make([]float64, k), 1/weights[i], cloud.Points.RawRowView(b.node))
 	}
-	rng := rand.New(rand.NewPCG(seed, 1))
-	nc := min(3*k, n)
-	d2 := func(a, b []float64) (s float64) {
-		for i, v := range a {
-			s += (v - b[i]) * (v - b[i])
-		}
-		return
-	}
-	var cs [][]float64
-	near, cum := make([]float64, n), make([]float64, n)
-	for i := range near {
-		near[i] = 1e100
-	}
-	for range nc {
-		floats.MulTo(cum, near, wt)
-		floats.CumSum(cum, cum)
-		u, p := rng.Float64()*cum[n-1], 0
-		for p < n-1 && cum[p] < u {
-			p++
-		}
-		cs = append(cs, append([]float64{}, pts[p]...))
-		for i := range near {
-			near[i] = min(near[i], d2(pts[i], pts[p]))
-		}
-	}
+	centres := scatteredCentres(points, weights, min(3*k, len(points)), rand.New(rand.NewPCG(seed, 0)))
 	for range 4 {
-		sum, w := make([]float64, nc*k), make([]float64, nc)
-		for i, p := range pts {
-			best, bd := 0, math.Inf(1)
-			for c := range cs {
-				if d := d2(p, cs[c]); d < bd {
-					best, bd = c, d
-				}
-			}
-			addScaled(sum[best*k:][:k], wt[i], p)
-			w[best] += wt[i]
-		}
-		for c := range cs {
-			if w[c] > 0 {
-				floats.ScaleTo(cs[c], 1/w[c], sum[c*k:][:k])
-			}
-		}
+		recentre(centres, points, weights)
 	}
-	res := make([][]float64, nc)
-	for c := range res {
-		res[c] = append([]float64{}, cs[c]...)
+
+	corners, rest := mat.NewDense(k, k, nil), make([][]float64, len(centres))
+	for c, centre := range centres {
+		rest[c] = slices.Clone(centre) // what the corners so far do not span
 	}
-	out := mat.NewDense(k, k, nil)
+	lengths := make([]float64, len(centres))
 	for c := range k {
-		best := 0
-		for j := range res {
-			if floats.Dot(res[j], res[j]) > floats.Dot(res[best], res[best]) {
-				best = j
-			}
+		for j, v := range rest {
+			lengths[j] = floats.Dot(v, v)
 		}
-		out.SetRow(c, cs[best])
-		ax := append([]float64{}, res[best]...)
-		for j := range res {
-			addScaled(res[j], -floats.Dot(res[j], ax)/(floats.Dot(ax, ax)+1e-300), ax)
+		farthest := floats.MaxIdx(lengths)
+		corners.SetRow(c, centres[farthest])
+		axis := slices.Clone(rest[farthest])
+		for _, v := range rest {
+			addScaled(v, -floats.Dot(v, axis)/(lengths[farthest]+1e-300), axis)
 		}
 	}
-	return out
+	return corners
+}
+
+// scatteredCentres draws each centre with chances in proportion to weight times
+// squared distance from those before it (k-means++).
+func scatteredCentres(points [][]float64, weights []float64, count int, rng *rand.Rand) [][]float64 {
+	centres := make([][]float64, count)
+	chance, cumulative := slices.Clone(weights), make([]float64, len(points))
+	for c := range centres {
+		floats.CumSum(cumulative, chance)
+		drawn, _ := slices.BinarySearch(cumulative, rng.Float64()*cumulative[len(points)-1])
+		centres[c] = slices.Clone(points[drawn])
+		for i, point := range points {
+			if next := weights[i] * squaredDistance(point, centres[c]); c == 0 || next < chance[i] {
+				chance[i] = next
+			}
+		}
+	}
+	return centres
+}
+
+// recentre moves each centre to the weighted mean of the points nearest to it.
+func recentre(centres, points [][]float64, weights []float64) {
+	sums, totals := mat.NewDense(len(centres), len(points[0]), nil), make([]float64, len(centres))
+	for i, point := range points {
+		nearest, least := 0, math.Inf(1)
+		for c, centre := range centres {
+			if distance := squaredDistance(point, centre); distance < least {
+				nearest, least = c, distance
+			}
+		}
+		addScaled(sums.RawRowView(nearest), weights[i], point)
+		totals[nearest] += weights[i]
+	}
+	for c, total := range totals {
+		if total > 0 {
+			floats.ScaleTo(centres[c], 1/total, sums.RawRowView(c))
+		}
+	}
+}
+
+func squaredDistance(a, b []float64) (sum float64) {
+	for i, v := range b[:len(a)] {
+		sum += (a[i] - v) * (a[i] - v)
+	}
+	return sum
 }

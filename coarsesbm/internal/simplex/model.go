@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	momentum      = 0.7  // of the corners, since EM alone moves them slowly
+	momentum      = 0.7   // of the corners, since EM alone moves them slowly
 	firstExtra    = 0.003 // the extra noise starts high, so that far corners can move
 	mostExtra     = 0.01
 	leastVariance = 1e-9 // of a share: the points come in single precision
@@ -86,7 +86,9 @@ func (f *model) move(corners *mat.Dense, renewNoise bool) bool {
 func (f *model) maximise(stats *statistics, learners []belief, iteration int) float64 {
 	k, n := f.k, float64(len(learners))
 	if iteration >= warmUp {
-		f.prior.learn(stats.zeros, stats.atKnot, n)
+		f.prior.learn(stats.zeros, stats.atKnot, n, 0.5)
+	} else if iteration > 0 {
+		f.prior.learn(stats.zeros, stats.atKnot, n, 0)
 	}
 	score, info := floats.Sum(stats.score), floats.Sum(stats.info)
 	for c, extra := range f.extra { // half a step of Fisher scoring, in which each community borrows from the others

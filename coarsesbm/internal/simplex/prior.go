@@ -11,6 +11,9 @@ const (
 	knots       = 21 // of the slab, evenly spaced on [0, 1]
 	lattice     = 60 // steps of the grid on which the prior's own moments are found
 	pseudoCount = 5  // added to both sides of a count ratio at a knot
+	// parsimony favours the atoms a little. A share of exactly 0 fits as well as a
+	// small one in a larger simplex, and is the simpler account.
+	parsimony = 1.03
 )
 
 // prior is p(θ) ∝ Π_k [atom_k·δ(θ_k) + slab(θ_k)] on the simplex. The atoms put
@@ -21,7 +24,7 @@ type prior struct {
 }
 
 func newPrior(k int) *prior {
-	p := &prior{atom: slices.Repeat([]float64{0.3}, k)}
+	p := &prior{atom: slices.Repeat([]float64{1}, k)}
 	for b := range p.slab {
 		p.slab[b] = 1
 	}
@@ -42,13 +45,14 @@ func (p *prior) density(share float64) float64 {
 	return p.slab[b] + along*(p.slab[b+1]-p.slab[b])
 }
 
-// learn takes a damped step of iterative scaling towards the counts that n
-// c-nodes gave: zeros of each community, and other shares at each knot.
-func (p *prior) learn(zeros, atKnot []float64, n float64) {
+// learn takes a step of iterative scaling towards the counts that n c-nodes
+// gave: zeros of each community, and other shares at each knot. The slab moves
+// slabStep of the way, and is then smoothed.
+func (p *prior) learn(zeros, atKnot []float64, n, slabStep float64) {
 	expectedZeros, expectedAtKnot := p.expected(n)
 	var logSlab [knots]float64
 	for b := range logSlab {
-		logSlab[b] = math.Log(p.slab[b]) + 0.7*math.Log((atKnot[b]+pseudoCount)/(expectedAtKnot[b]+pseudoCount))
+		logSlab[b] = math.Log(p.slab[b]) + slabStep*math.Log((atKnot[b]+pseudoCount)/(expectedAtKnot[b]+pseudoCount))
 	}
 	for b := range logSlab {
 		p.slab[b] = math.Exp((logSlab[max(b-1, 0)] + 2*logSlab[b] + logSlab[min(b+1, knots-1)]) / 4)
@@ -57,7 +61,7 @@ func (p *prior) learn(zeros, atKnot []float64, n float64) {
 	floats.Scale(scale, p.slab[:])
 	for c := range p.atom {
 		oddsRatio := (zeros[c] + 2) / (n - zeros[c] + 2) * (n - expectedZeros[c] + 2) / (expectedZeros[c] + 2)
-		p.atom[c] = min(max(p.atom[c]*scale*math.Sqrt(oddsRatio), 1e-3), 1e2)
+		p.atom[c] = min(max(p.atom[c]*scale*oddsRatio*parsimony, 1e-3), 1e2)
 	}
 }
 

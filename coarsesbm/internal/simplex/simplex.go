@@ -38,9 +38,9 @@ type Posterior struct {
 }
 
 const (
-	maxIterations = 40
-	warmUp        = 6      // iterations in which the corners move under a fixed prior
-	tolerance     = 0.02   // on the corners' last step, in standard deviations of a share's noise
+	maxIterations = 24
+	warmUp        = 6      // iterations in which the corners move under a flat slab
+	tolerance     = 0.03   // on the corners' last step, in standard deviations of a share's noise
 	maxLearners   = 20_000 // c-nodes that the corners and the prior are learnt from
 	blockSize     = 32     // c-nodes in one piece of parallel work
 )
@@ -61,7 +61,7 @@ func Fit(cloud *Cloud, seed uint64) *Posterior {
 		stats := f.expect(learners)
 		step := f.maximise(stats, learners, result.Iterations)
 		result.Iterations++
-		result.Converged = result.Iterations > 2*warmUp && step < tolerance
+		result.Converged = result.Iterations >= 2*warmUp && step < tolerance
 	}
 	f.summarise(result, learners)
 	return result

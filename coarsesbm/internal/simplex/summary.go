@@ -17,7 +17,7 @@ func (f *model) summarise(result *Posterior, learners []belief) {
 	result.Shares, result.Lower, result.Upper = mat.NewDense(m, k, nil), mat.NewDense(m, k, nil), mat.NewDense(m, k, nil)
 	result.Confidence, result.Affinity = make([]float64, m), f.affinity()
 	// Each corner is known about as well as the mean of a third of its community.
-	widen := math.Sqrt(1 + Knob("WID", 3)*float64(k)/float64(len(learners)))
+	widen := math.Sqrt(1 + 3*float64(k)/float64(len(learners)))
 	parallel.Blocks(m, blockSize, func(lo, hi int) {
 		coarse, fine, fresh := newWorker(f, coarseGrid), newWorker(f, fineGrid), newBeliefs(hi-lo, k)
 		for i := lo; i < hi; i++ {

@@ -1,9 +1,9 @@
 package spectrum
 
 import (
+	"github.com/coarsesbm/lab/coarsesbm/internal/eigen"
 	"math"
-"slices"
-"github.com/coarsesbm/lab/coarsesbm/internal/eigen"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -52,7 +52,7 @@ func (n *Matrix) spread(residual []float64, level float64) []float64 {
 	}
 	sum, total := floats.Sum(expected), floats.Sum(residual)
 	dispersion := level * level * float64(n.size) * floats.Sum(n.strength) / (sum * sum)
-	own := simplex.Knob("OWN", 0.5)
+	const own = 0.5
 	for i, r := range residual {
 		expected[i] = dispersion * (1 - own + own*r/total*sum/expected[i])
 	}
@@ -70,7 +70,7 @@ func (n *Matrix) noiseOf(e *Embedding, p *patterns, level float64) func(z []floa
 	}
 	stride := (n.size + 20_000 - 1) / 20_000 // this many nodes settle a K×K matrix
 	total, meanSpread := floats.Sum(n.strength), floats.Sum(e.Spread)/float64(n.size)
-	background := simplex.Knob("FLOOR", 0.1)
+	const background = 0.1 // of the mean variance is on every pair, however small its fitted mean
 	return func(z []float64) *mat.Dense {
 		dual, y, shape := floats.MulTo(make([]float64, k), z, p.values), make([]float64, k), make([]float64, 0, n.size/stride+1)
 		for j := 0; j < n.size; j += stride {

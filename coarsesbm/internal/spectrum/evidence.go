@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-"github.com/coarsesbm/lab/coarsesbm/internal/eigen"
+	"github.com/coarsesbm/lab/coarsesbm/internal/eigen"
 )
 
 // Evidence sets the strength of a pattern beside the most that noise would give it.

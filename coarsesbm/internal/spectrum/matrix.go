@@ -3,9 +3,7 @@
 package spectrum
 
 import (
-	"fmt"
 	"math"
-"github.com/coarsesbm/lab/coarsesbm/internal/simplex"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -38,17 +36,18 @@ type Matrix struct {
 	observed []float64   // Σ_j N_ij² over the entries that are not hidden
 }
 
-// New prepares the matrix of a graph with at least one link.
-func New(g *weights.Graph, seed uint64) *Matrix {
+// New prepares the matrix of a graph with at least one link. With raw, it
+// takes no root of heavy-tailed weights.
+func New(g *weights.Graph, raw bool, seed uint64) *Matrix {
 	n := &Matrix{size: g.Links.Rows, seed: seed, links: g.Links, unit: 1, power: 1, signed: g.Negative != ""}
-	n.temper(g.Counts)
+	n.temper(g, raw)
 	n.product = packed.Pack(n.links)
 	n.hide(g.Missing)
 
 	// Weak nodes are scaled as if they had a few more links, or their noise would lead.
 	mean := floats.Sum(n.strength) / float64(n.size)
 	typicalLink := n.product.Squares / floats.Sum(n.strength)
-	extra := simplex.Knob("REG", 0.1)*mean + min(mean, simplex.Knob("REG2", 3)*typicalLink)
+	extra := 0.1*mean + min(mean, 3*typicalLink)
 	scale := make([]float64, n.size)
 	for i, strength := range n.strength {
 		scale[i] = 1 / math.Sqrt(strength+extra)
@@ -160,8 +159,4 @@ func (n *Matrix) addHidden(product, x []float32) {
 		}
 		product[i] = float32(sum * n.scale[i])
 	}
-}
-
-func (n *Matrix) note(format string, value float64) {
-	n.Notes = append(n.Notes, fmt.Sprintf(format, value))
 }

@@ -2,8 +2,7 @@ package spectrum
 
 import (
 	"math"
-"slices"
-"github.com/coarsesbm/lab/coarsesbm/internal/simplex"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -28,14 +27,14 @@ const maxQuietenings = 4
 func (n *Matrix) fit(k int, end eigen.End) (p *patterns, err error) {
 	const maxRounds = 30
 	for round := range maxRounds {
-		if p, err = n.solve(k, p, eigen.Options{End: end, Tolerance: simplex.Knob("ETOL", 0.003), MaxProducts: 30}); err != nil {
+		if p, err = n.solve(k, p, eigen.Options{End: end, Tolerance: 0.01, MaxProducts: 30}); err != nil {
 			return nil, err
 		}
 		change := n.impute(p, k)
 		if round < maxQuietenings && n.quieten(p.residual(k)) {
 			continue
 		}
-		if change < simplex.Knob("ITOL", 0.005) {
+		if change < 0.01 {
 			break
 		}
 	}
@@ -98,7 +97,7 @@ func (p *patterns) residual(k int) []float64 {
 // when a weight's variance grows faster than its mean. It reports whether there were any.
 func (n *Matrix) quieten(residual []float64) bool {
 	sum := floats.Sum(residual)
-	if unevenness := floats.Dot(residual, residual) * float64(n.size) / (sum * sum); unevenness < simplex.Knob("UNEVEN", 1.25)+6/float64(n.size) {
+	if unevenness := floats.Dot(residual, residual) * float64(n.size) / (sum * sum); unevenness < 1.25+6/float64(n.size) {
 		return false
 	}
 	typical, scale := sum/float64(n.size), slices.Clone(n.scale)

@@ -1,29 +1,28 @@
 package spectrum
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
-	"github.com/coarsesbm/lab/coarsesbm/internal/simplex"
+	"github.com/coarsesbm/lab/coarsesbm/internal/weights"
 )
 
-// heavyTail is the typical ratio of a node's strongest link to its fifth
-// strongest beyond which a few links would decide everything.
-var heavyTail = simplex.Knob("TAIL", 1.4)
-
-// temper takes a root of heavy-tailed weights, and brings weights that are not
-// small counts within the range of single precision.
-func (n *Matrix) temper(counts bool) {
-	if ratio := n.tailRatio(); ratio > heavyTail+20/float64(n.size) {
-		root := math.Ceil(math.Log(ratio) / math.Log(simplex.Knob("TARGET", 1.5)))
+// temper takes a root of heavy-tailed weights unless they are wanted raw, and
+// brings weights that are not small counts within the range of single precision.
+func (n *Matrix) temper(g *weights.Graph, raw bool) {
+	// Poisson noise gives a tail ratio of up to about 1.4, and small communities add to it.
+	const tame = 1.5
+	if ratio := n.tailRatio(); !raw && ratio > tame+20/float64(n.size)-0.1 {
+		root := max(math.Ceil(math.Log(ratio)/math.Log(tame)), 2)
 		n.power = 1 / root
-		n.note("The weights are heavy-tailed, so that a few links would decide everything: recovery uses weight^(1/%g).", root)
+		n.Notes = append(n.Notes, fmt.Sprintf("The weights are heavy-tailed, so that a few links would decide everything: recovery uses weight^(1/%g).", root))
 	}
-	largest := floats.Norm(n.links.Value, math.Inf(1))
-	if counts && n.power == 1 && largest < 1<<24 {
+	largest := g.Largest
+	if g.Counts && n.power == 1 && largest < 1<<24 {
 		return
 	}
 	links := *n.links
@@ -41,7 +40,8 @@ func (n *Matrix) temper(counts bool) {
 }
 
 // tailRatio is the median, over some nodes, of the strongest link over the fifth
-// strongest. A link is measured against what the strengths of its ends explain.
+// strongest. A link is measured against what the strengths of its ends explain,
+// with a few of the weakest links added to both so that small counts do not dominate.
 func (n *Matrix) tailRatio() float64 {
 	const sample, fewestLinks, rank = 64, 10, 5
 	strength := make([]float64, n.size)

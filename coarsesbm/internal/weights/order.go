@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/coarsesbm/lab/coarsesbm/internal/draw"
+	"github.com/coarsesbm/lab/coarsesbm/internal/hugepage"
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
 )
@@ -20,18 +22,19 @@ const (
 // canonicalOrder lists the nodes that have a link, sorted by a signature of
 // their surroundings (colour refinement) and then by name. Neither the input's
 // order nor the weights' unit affects it.
-func canonicalOrder(links *sparse.CSR, largest float64, names []string) []int {
+func canonicalOrder(links rows, summaries []summary, largest float64, names []string) []int {
 	var nodes []int
-	for i := range links.Rows {
-		if links.Start[i+1] > links.Start[i] {
+	for i, s := range summaries {
+		if s.links > 0 {
 			nodes = append(nodes, i)
 		}
 	}
-	signature := make([]uint64, links.Rows)
+	signature := make([]uint64, links.size)
 	for classes, round := 1, 0; round < maxRefinements && classes < len(nodes); round++ {
 		signature = refine(links, signature, largest)
-		before := classes
-		if classes = len(slices.Compact(slices.Sorted(slices.Values(signature)))); classes == before {
+		before, sorted := classes, slices.Clone(signature)
+		slices.Sort(sorted)
+		if classes = len(slices.Compact(sorted)); classes == before {
 			break
 		}
 	}
@@ -45,14 +48,16 @@ func canonicalOrder(links *sparse.CSR, largest float64, names []string) []int {
 }
 
 // refine hashes each node's multiset of (weight, neighbour's signature).
-func refine(links *sparse.CSR, signature []uint64, largest float64) []uint64 {
-	next := make([]uint64, len(signature))
-	parallel.Blocks(links.Rows, 256, func(lo, hi int) {
+func refine(links rows, signature []uint64, largest float64) []uint64 {
+	next, perLevel := make([]uint64, len(signature)), min(resolution/largest, math.MaxFloat64)
+	parallel.Blocks(links.size, rowBlock, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			columns, values := links.Row(i)
+			columns, values := links.row(i)
 			sum := signature[i]
-			for at, j := range columns {
-				sum += mix(signature[j] + uint64(int64(values[at]/largest*resolution)))
+			for at, v := range values {
+				if j := columns[at]; v != 0 && int(j) != i {
+					sum += draw.Mix(signature[j] + uint64(int64(v*perLevel)))
+				}
 			}
 			next[i] = sum
 		}
@@ -60,39 +65,51 @@ func refine(links *sparse.CSR, signature []uint64, largest float64) []uint64 {
 	return next
 }
 
-// mix is SplitMix64's step.
-func mix(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
+// restrict returns the rows and columns of the symmetric a that nodes lists, in
+// that order and without the diagonal. kept counts a node's entries among them.
+func restrict(a rows, nodes []int, kept func(node int) int) *sparse.CSR {
+	b := &sparse.CSR{Rows: len(nodes), Cols: len(nodes), Start: make([]int, len(nodes)+1)}
+	for i, node := range nodes {
+		b.Start[i+1] = b.Start[i] + kept(node)
+	}
+	b.Index, b.Value = hugepage.Make[int32](b.Start[len(nodes)]), hugepage.Make[float64](b.Start[len(nodes)])
+	if a.dense {
+		gather(b, a, nodes)
+	} else {
+		scatter(b, a, nodes)
+	}
+	return b
 }
 
-// restrict returns the rows and columns of the symmetric a that nodes lists, in that order.
-func restrict(a *sparse.CSR, nodes []int) *sparse.CSR {
-	position := make([]int32, a.Rows) // counted from 1, and 0 if left out
-	for i, node := range nodes {
-		position[node] = int32(i + 1)
-	}
-	next := make([]int, len(nodes)+2)
-	for i, node := range nodes {
-		columns, _ := a.Row(node)
-		next[i+2] = next[i+1]
-		for _, j := range columns {
-			next[i+2] += int(min(position[j], 1))
+func gather(b *sparse.CSR, a rows, nodes []int) {
+	parallel.Blocks(len(nodes), rowBlock, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			_, from := a.row(nodes[i])
+			columns, values := b.Row(i)
+			at := 0
+			for j, node := range nodes {
+				if v := from[node]; v != 0 && j != i {
+					columns[at], values[at] = int32(j), v
+					at++
+				}
+			}
 		}
+	})
+}
+
+// scatter writes row i as column i, which leaves each row sorted.
+func scatter(b *sparse.CSR, a rows, nodes []int) {
+	next := slices.Repeat([]int{-1}, a.size) // where a node's next entry goes
+	for i, node := range nodes {
+		next[node] = b.Start[i]
 	}
-	entries := next[len(nodes)+1]
-	b := &sparse.CSR{Rows: len(nodes), Cols: len(nodes), Index: make([]int32, entries), Value: make([]float64, entries)}
-	for i, node := range nodes { // row i is written as column i, which leaves each row sorted
-		columns, values := a.Row(node)
+	for i, node := range nodes {
+		columns, values := a.row(node)
 		for at, j := range columns {
-			if row := position[j]; row > 0 {
-				b.Index[next[row]], b.Value[next[row]] = int32(i), values[at]
-				next[row]++
+			if to := next[j]; to >= 0 && values[at] != 0 && int(j) != node {
+				b.Index[to], b.Value[to] = int32(i), values[at]
+				next[j]++
 			}
 		}
 	}
-	b.Start = next[:len(nodes)+1]
-	return b
 }

@@ -3,6 +3,8 @@ package weights
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
 )
 
@@ -12,12 +14,11 @@ const (
 	absoluteRounding = 1e-12 // of the largest weight
 )
 
-// undirected returns the symmetric links without the diagonal, and the pairs
-// observed in neither direction. One observed direction stands for both.
-func (g *Graph) undirected(input *sparse.CSR, largest float64) (links, missing *sparse.CSR) {
+// undirected returns the symmetric links without the diagonal, and adds to missing
+// the pairs observed in neither direction. One observed direction stands for both.
+func (g *Graph) undirected(input *sparse.CSR, largest float64, missing *sparse.CSR) *sparse.CSR {
 	m := input.Rows
-	links = &sparse.CSR{Rows: m, Cols: m, Start: make([]int, m+1), Index: make([]int32, 0, input.NNZ()), Value: make([]float64, 0, input.NNZ())}
-	missing = &sparse.CSR{Rows: m, Cols: m, Start: make([]int, m+1)}
+	links := &sparse.CSR{Rows: m, Cols: m, Start: make([]int, m+1), Index: make([]int32, 0, input.NNZ()), Value: make([]float64, 0, input.NNZ())}
 	transposed := input.Transposed()
 	for i := range m {
 		bothWays(input, transposed, i, func(j int32, out, in float64) {
@@ -40,12 +41,10 @@ func (g *Graph) undirected(input *sparse.CSR, largest float64) (links, missing *
 		links.Start[i+1], missing.Start[i+1] = links.NNZ(), missing.NNZ()
 	}
 	if g.Directed {
-		for at := range links.Value {
-			links.Value[at] *= 2
-		}
+		floats.Scale(min(2, math.MaxFloat64/largest), links.Value)
 		g.Notes = append(g.Notes, "The graph is directed, so the two directions are added: recovery uses W + Wᵀ.")
 	}
-	return links, missing
+	return links
 }
 
 // bothWays visits each j ≠ i at which row i of a or of b has an entry.

@@ -21,10 +21,11 @@ type Graph struct {
 	Nodes   []int       // each node's row in the input
 	Total   int         // rows in the input, isolated nodes included
 
-	Diagonal bool   // the input's diagonal was not all zero
-	Directed bool   // Links is W + Wᵀ
-	Counts   bool   // every link is a whole number, and none is negative
-	Negative string // describes the first negative entry; empty if there is none
+	Largest  float64 // of the links, in size
+	Diagonal bool    // the input's diagonal was not all zero
+	Directed bool    // Links is W + Wᵀ
+	Counts   bool    // every link is a whole number, and none is negative
+	Negative string  // describes the first negative entry; empty if there is none
 	Notes    []string
 }
 
@@ -33,21 +34,32 @@ func Prepare(w mat.Matrix, names []string) (*Graph, error) {
 	if err := CheckShape(w, names); err != nil {
 		return nil, err
 	}
-	input := sparse.From(w)
-	g := &Graph{Total: input.Rows}
-	largest, err := g.survey(input, names)
-	if err != nil {
-		return nil, err
+	input := rowsOf(w)
+	g := &Graph{Total: input.size}
+	summaries, all := survey(input)
+	if all.infinite {
+		return nil, fmt.Errorf("coarsesbm: %s; give a finite weight, or NaN if it is unknown", input.first(names, func(v float64) bool { return math.IsInf(v, 0) }))
 	}
-	links, missing := g.undirected(input, largest)
-	g.Nodes = canonicalOrder(links, largest, names)
-	if len(g.Nodes) == 0 {
+	if g.Diagonal = all.diagonal; all.negative {
+		g.Negative = input.first(names, func(v float64) bool { return v < 0 })
+	}
+	missing := &sparse.CSR{Rows: g.Total, Cols: g.Total, Start: make([]int, g.Total+1)}
+	if all.skew != 0 || all.missing {
+		input = rowsOf(g.undirected(sparse.From(w), all.largest, missing))
+		summaries, all = survey(input)
+	}
+	if all.links == 0 {
 		return nil, errors.New("coarsesbm: the graph has no edges between different nodes, so it has no communities; check that the weights were read")
 	}
-	g.Links, g.Missing = restrict(links, g.Nodes), restrict(missing, g.Nodes)
-	g.Counts = !slices.ContainsFunc(g.Links.Value, func(v float64) bool { return v < 0 || v != math.Trunc(v) })
+	g.Largest, g.Counts = all.largest, !all.negative && !all.fraction
+	g.Nodes = canonicalOrder(input, summaries, all.largest, names)
+	g.Links = restrict(input, g.Nodes, func(node int) int { return summaries[node].links })
+	g.Missing = restrict(rowsOf(missing), g.Nodes, func(node int) int {
+		others, _ := missing.Row(node)
+		return len(slices.DeleteFunc(slices.Clone(others), func(j int32) bool { return summaries[j].links == 0 }))
+	})
 	if pairs := missing.NNZ() / 2; pairs > 0 {
-		g.note("Missing weights are left out as unobserved, not read as zero: %s.", count(pairs, "pair"))
+		g.Notes = append(g.Notes, fmt.Sprintf("Missing weights are left out as unobserved, not read as zero: %s.", count(pairs, "pair")))
 	}
 	if isolated := g.Total - len(g.Nodes); isolated > 0 {
 		g.Notes = append(g.Notes, IsolatedNote(isolated))
@@ -113,38 +125,6 @@ func (g *Graph) Select(full *mat.Dense) *mat.Dense {
 // ExpandValues is [Graph.Expand] for one value a node.
 func (g *Graph) ExpandValues(values []float64) []float64 {
 	return g.Expand(mat.NewDense(len(values), 1, values)).RawMatrix().Data
-}
-
-// survey refuses infinite links, finds the first negative one, and returns the largest in size.
-func (g *Graph) survey(input *sparse.CSR, names []string) (largest float64, err error) {
-	for i := range input.Rows {
-		columns, values := input.Row(i)
-		for at, v := range values {
-			j := int(columns[at])
-			if j == i {
-				g.Diagonal = g.Diagonal || v != 0
-				continue
-			}
-			if math.IsInf(v, 0) {
-				return 0, fmt.Errorf("coarsesbm: %s; give a finite weight, or NaN if it is unknown", describe(names, i, j, v))
-			}
-			if v < 0 && g.Negative == "" {
-				g.Negative = describe(names, i, j, v)
-			}
-			if math.Abs(v) > largest {
-				largest = math.Abs(v)
-			}
-		}
-	}
-	return largest, nil
-}
-
-func (g *Graph) note(format string, what string) {
-	g.Notes = append(g.Notes, fmt.Sprintf(format, what))
-}
-
-func describe(names []string, i, j int, v float64) string {
-	return fmt.Sprintf("the weight between %q and %q is %g", Name(names, i), Name(names, j), v)
 }
 
 // Name is node i's name, which is its number if names is nil.
