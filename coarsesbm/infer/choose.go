@@ -15,11 +15,11 @@ func ChooseK(w mat.Matrix, opts Options) (int, []Candidate, error) {
 	if err != nil {
 		return 0, nil, err
 	}
-	return chooseK(g, opts)
+	return chooseK(spectrum.New(g, opts.Raw, opts.Seed))
 }
 
-func chooseK(g *weights.Graph, opts Options) (int, []Candidate, error) {
-	k, evidence, err := spectrum.New(g, opts.Raw, opts.Seed).Choose()
+func chooseK(matrix *spectrum.Matrix) (int, []Candidate, error) {
+	k, evidence, err := matrix.Choose()
 	candidates := make([]Candidate, len(evidence))
 	for a, e := range evidence {
 		candidates[a] = Candidate{K: a + 1, Signal: e.Signal, Noise: e.Noise, Supported: a == 0 || e.Supported()}

@@ -29,9 +29,9 @@ func Mixture(w mat.Matrix, opts Options) (*Estimate, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Estimate{Method: "mixture", K: opts.K}
+	e, matrix := &Estimate{Method: "mixture", K: opts.K}, spectrum.New(g, opts.Raw, opts.Seed)
 	if opts.K == 0 {
-		if e.K, e.Evidence, err = chooseK(g, opts); err != nil {
+		if e.K, e.Evidence, err = chooseK(matrix); err != nil {
 			return nil, err
 		}
 	}
@@ -41,7 +41,6 @@ func Mixture(w mat.Matrix, opts Options) (*Estimate, error) {
 	if e.K > MaxCommunities {
 		return nil, fmt.Errorf("coarsesbm: K=%d is past the limit of %d communities; choose a smaller K", e.K, MaxCommunities)
 	}
-	matrix := spectrum.New(g, opts.Raw, opts.Seed)
 	embedding, err := matrix.Embed(e.K)
 	if err != nil {
 		return nil, err

@@ -14,7 +14,7 @@ import (
 type mixedGraph struct {
 	m, k       int
 	r, sizeSD  float64
-	dirichlet  float64
+	dirichlet  float64 // 0 makes every c-node pure
 	p, q       float64
 	density    []float64                                  // multiplies p in each community; nil means 1
 	popularity []float64                                  // multiplies the Dirichlet parameters; nil means 1
@@ -45,8 +45,11 @@ func (g mixedGraph) draw(seed uint64) (w, shares *mat.Dense, sizes []float64) {
 		sizes[i] = max(math.Round(g.r*math.Exp(g.sizeSD*rng.NormFloat64())), 1)
 		dirichlet := make([]float64, g.k)
 		for c, a := range alpha {
-			dirichlet[c] = distuv.Gamma{Alpha: a, Beta: 1, Src: rng}.Rand() + 1e-300
+			if a > 0 {
+				dirichlet[c] = distuv.Gamma{Alpha: a, Beta: 1, Src: rng}.Rand()
+			}
 		}
+		dirichlet[i%g.k] += 1e-300
 		community := distuv.NewCategorical(dirichlet, rng)
 		for range int(sizes[i]) {
 			phi.RawRowView(i)[int(community.Rand())]++

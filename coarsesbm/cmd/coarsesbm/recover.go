@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/coarsesbm/lab/coarsesbm/baseline"
+	"github.com/coarsesbm/lab/coarsesbm/chart"
 	"github.com/coarsesbm/lab/coarsesbm/graphio"
 	"github.com/coarsesbm/lab/coarsesbm/infer"
 )
@@ -92,11 +93,11 @@ func (cmd recoverCommand) method() (infer.Method, error) {
 // checkCounts refuses a 0, which infer.Options would read as "unknown".
 func (cmd recoverCommand) checkCounts() error {
 	for _, flag := range []struct {
-		name  string
-		value *int
-	}{{"k", cmd.K}, {"nu", cmd.Nu}, {"r", cmd.R}} {
+		name, symbol string
+		value        *int
+	}{{"k", "K", cmd.K}, {"nu", "ν", cmd.Nu}, {"r", "r", cmd.R}} {
 		if flag.value != nil && *flag.value < 1 {
-			return fmt.Errorf("--%s is %d; give at least 1, or leave it out", flag.name, *flag.value)
+			return fmt.Errorf("--%s is %d; give %s of at least 1, or leave it out", flag.name, *flag.value, flag.symbol)
 		}
 	}
 	return nil
@@ -105,6 +106,11 @@ func (cmd recoverCommand) checkCounts() error {
 func (cmd recoverCommand) checkOutputs() error {
 	if cmd.Out != "" {
 		if err := graphio.CheckEstimatePath(cmd.Out); err != nil {
+			return err
+		}
+	}
+	if cmd.Plot != "" {
+		if err := chart.CheckPath(cmd.Plot); err != nil {
 			return err
 		}
 	}
@@ -126,7 +132,12 @@ func (cmd recoverCommand) input(c *console) (*graphio.Graph, infer.Options, erro
 
 func (cmd recoverCommand) save(g *graphio.Graph, estimate *infer.Estimate) error {
 	if cmd.Out != "" {
-		return graphio.WriteEstimate(cmd.Out, g, estimate)
+		if err := graphio.WriteEstimate(cmd.Out, g, estimate); err != nil {
+			return err
+		}
+	}
+	if cmd.Plot != "" {
+		return chart.Save(cmd.Plot, chart.Estimate(g.Weights, estimate, g.Names))
 	}
 	return nil
 }

@@ -22,12 +22,15 @@ const MaxChosen = 30
 func (n *Matrix) Choose() (int, []Evidence, error) {
 	const firstCount, beyond, maxRounds = 10, 2, 12
 	most := min(MaxChosen, max(n.size/2, 1))
-	count, last := min(firstCount, n.size), 0
+	count, last, settled := min(firstCount, n.size), 0, 0
 	// Hubs whose noise would pass for patterns are quietened before any is looked for.
-	p, err := n.fit(1, eigen.Magnitude)
+	flat := n.fork()
+	p, err := flat.fit(1, eigen.Magnitude)
 	if err != nil {
 		return 0, nil, err
 	}
+	n = n.fork()
+	n.scale, n.observed = flat.scale, flat.observed
 	var evidence []Evidence
 	for round := range maxRounds {
 		if p, err = n.solve(count, p, eigen.Options{End: eigen.Magnitude, Tolerance: 0.05, MaxProducts: 12}); err != nil {
@@ -43,7 +46,16 @@ func (n *Matrix) Choose() (int, []Evidence, error) {
 			count = min(2*count+2, most+beyond, n.size)
 			continue
 		}
-		if change := n.impute(p, last); change < 0.01 || last == before && change < 0.05 {
+		// In a small graph a wrong diagonal is most of the noise, and would hide
+		// a pattern for good. So the likeliest further patterns help to fill it.
+		filling := last
+		if further := min(most, count-1); further > last {
+			filling = widestGap(evidence, last+1, further)
+		}
+		if settled++; last != before {
+			settled = 0
+		}
+		if n.impute(p, filling) < 0.02 || settled == 3 {
 			break
 		}
 	}
@@ -77,42 +89,71 @@ func (n *Matrix) lastSupported(p *patterns, most int) (int, []Evidence) {
 // The gap between signal and noise counts double.
 func coarsest(evidence []Evidence, last int) int {
 	const clearGap = 1.3
-	gap := func(k int) float64 { return evidence[k-1].Signal / evidence[k].Signal }
-	if last == 1 || last == len(evidence) || gap(last) > clearGap {
+	if last == 1 || last == len(evidence) || gap(evidence, last) > clearGap {
 		return last
 	}
-	best, widest := last, gap(last)*gap(last)
-	for k := 2; k < last; k++ {
-		if evidence[k-1].Supported() && gap(k) > widest {
-			best, widest = k, gap(k)
+	if k := widestGap(evidence, 2, last); evidence[k-1].Supported() && gap(evidence, k) > math.Pow(gap(evidence, last), 2) {
+		return k
+	}
+	return last
+}
+
+// gap is the ratio of pattern k, counted from 1, to the next.
+func gap(evidence []Evidence, k int) float64 { return evidence[k-1].Signal / evidence[k].Signal }
+
+func widestGap(evidence []Evidence, from, to int) int {
+	best := from
+	for k := from + 1; k <= to; k++ {
+		if gap(evidence, k) > gap(evidence, best) {
+			best = k
 		}
 	}
 	return best
 }
 
-// evidence tests each pattern against what is left once it, the stronger ones and
-// all of the first k are taken out. Noise whose rows have energy x² has no
-// eigenvalue much beyond 2x. A pattern that dwells on rows of energy r, its own
-// included, gets an echo from them of up to x + r/x: the rule of the Bethe Hessian.
+// evidence tests each pattern against what is left once it, the stronger ones
+// and all of the first k are taken out.
 func (n *Matrix) evidence(p *patterns, k int) []Evidence {
 	evidence, energy := make([]Evidence, len(p.values)), p.residual(k)
 	for a, value := range p.values {
 		if a >= k {
 			p.remove(a, energy)
 		}
-		var dwelt float64
-		for i, e := range energy {
-			u := p.vectors.At(i, a)
-			dwelt += u * u * (e + value*value*u*u)
+		evidence[a] = Evidence{Signal: math.Abs(value), Noise: n.ceilingOfNoise(p, a, energy, max(a+1, k))}
+		if a < p.filled { // what a pattern put into the hidden entries is no evidence for it
+			var hidden float64
+			n.hidden.DoNonZero(func(i, j int, _ float64) {
+				product := p.vectors.At(i, a) * p.vectors.At(j, a)
+				hidden += product * product
+			})
+			evidence[a].Signal *= max(1-hidden, 0)
 		}
-		removed := max(a+1, k)
-		level, free := n.noiseLevel(energy, removed), float64(max(n.size-removed+1, 2))
-		x := math.Sqrt(max((floats.Sum(energy)+value*value)/float64(n.size), dwelt))
-		// The edge of a finite matrix wanders (Tracy–Widom); about 1 in 100 pass this.
-		edge := level * (2 + 2.4*math.Pow(free, -2.0/3) + 12*math.Pow(free, -1.3))
-		evidence[a] = Evidence{Signal: math.Abs(value), Noise: max(edge, 1.01*(x+dwelt/x))}
 	}
 	return evidence
+}
+
+// ceilingOfNoise is the most that noise would give pattern a, from the rows'
+// energies with removed patterns taken out.
+//
+// Noise whose rows have energy x² has no eigenvalue much beyond 2x. A pattern
+// that dwells on rows of energy r gets an echo from them of up to x + r/x: the
+// rule of the Bethe Hessian. Its own energy counts in r, as it may be one large
+// entry or one hub, unless it spans three nodes or more and dwarfs the noise.
+func (n *Matrix) ceilingOfNoise(p *patterns, a int, energy []float64, removed int) float64 {
+	var dwelt, own, concentration float64
+	value := p.values[a]
+	for i, e := range energy {
+		square := p.vectors.At(i, a) * p.vectors.At(i, a)
+		dwelt, own, concentration = dwelt+square*e, own+value*value*square*square*(1-square), concentration+square*square
+	}
+	level, free := n.noiseLevel(energy, removed), float64(max(n.size-removed+1, 2))
+	x := math.Sqrt(max((floats.Sum(energy)+value*value*(1-concentration))/float64(n.size), dwelt+own))
+	echo := 1.01 * (x + (dwelt+own)/x)
+	if concentration < 1/2.5 {
+		echo = min(echo, 6*max(level, math.Sqrt(dwelt)))
+	}
+	// The edge of a finite matrix wanders (Tracy–Widom); about 1 in 100 pass this.
+	return max(echo, level*(2+2.4*math.Pow(free, -2.0/3)+12*math.Pow(free, -1.3)))
 }
 
 // noiseLevel is x, from the rows' energies once k patterns are taken out.

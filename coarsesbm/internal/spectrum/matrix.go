@@ -30,17 +30,18 @@ type Matrix struct {
 	signed   bool
 	offset   float64     // lifts signed weights so that every node has a positive strength
 	hidden   *sparse.CSR // W_ij + offset at the hidden entries
+	filled   int         // how many patterns those were predicted from
 	strength []float64   // Σ_j |W_ij| + offset
 	ceiling  []float64   // the largest W_ij + offset of each row
 	scale    []float64   // a
 	observed []float64   // Σ_j N_ij² over the entries that are not hidden
 }
 
-// New prepares the matrix of a graph with at least one link. With raw, it
-// takes no root of heavy-tailed weights.
+// New prepares the matrix of a graph with at least one link, and overwrites
+// its weights. With raw, it takes no root of heavy-tailed weights.
 func New(g *weights.Graph, raw bool, seed uint64) *Matrix {
-	n := &Matrix{size: g.Links.Rows, seed: seed, links: g.Links, unit: 1, power: 1, signed: g.Negative != ""}
-	n.temper(g, raw)
+	n := &Matrix{size: g.Links.Rows, seed: seed, links: g.Links, power: 1, signed: g.Negative != ""}
+	n.temper(g.Largest, raw)
 	n.product = packed.Pack(n.links)
 	n.hide(g.Missing)
 
@@ -54,6 +55,13 @@ func New(g *weights.Graph, raw bool, seed uint64) *Matrix {
 	}
 	n.rescale(scale)
 	return n
+}
+
+// fork returns a matrix whose hidden entries and scale can change without changing n's.
+func (n *Matrix) fork() *Matrix {
+	other, hidden := *n, *n.hidden
+	hidden.Value, other.hidden = slices.Clone(hidden.Value), &hidden
+	return &other
 }
 
 // hide finds the offset and the strengths, and makes a first guess at the hidden entries.

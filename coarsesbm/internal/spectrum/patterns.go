@@ -18,6 +18,7 @@ type patterns struct {
 	vectors *mat.Dense // U
 	image   *mat.Dense // N·U
 	energy  []float64  // Σ_j N_ij²
+	filled  int        // how many patterns had filled the hidden entries
 }
 
 // maxQuietenings limits the rounds in which [Matrix.quieten] may change N.
@@ -54,7 +55,7 @@ func (n *Matrix) solve(count int, earlier *patterns, opts eigen.Options) (*patte
 	}
 	image := vector.NewBlock(n.size, count)
 	apply(image, found.Vectors)
-	p := &patterns{values: found.Values, block: found.Vectors, vectors: found.Vectors.Dense(), image: image.Dense(), energy: make([]float64, n.size)}
+	p := &patterns{filled: n.filled, values: found.Values, block: found.Vectors, vectors: found.Vectors.Dense(), image: image.Dense(), energy: make([]float64, n.size)}
 	copy(p.energy, n.observed)
 	n.hidden.DoNonZero(func(i, j int, v float64) {
 		v *= n.scale[i] * n.scale[j]
@@ -66,6 +67,7 @@ func (n *Matrix) solve(count int, earlier *patterns, opts eigen.Options) (*patte
 // impute sets the hidden entries to what the first k patterns predict. It
 // returns how much that changes N along those patterns, against the k-th of them.
 func (n *Matrix) impute(p *patterns, k int) float64 {
+	n.filled = k
 	change, scaled := 0.0, make([]float64, k)
 	for i := range n.size {
 		own := p.vectors.RawRowView(i)[:k]

@@ -8,12 +8,17 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
-	"github.com/coarsesbm/lab/coarsesbm/internal/weights"
 )
 
-// temper takes a root of heavy-tailed weights unless they are wanted raw, and
-// brings weights that are not small counts within the range of single precision.
-func (n *Matrix) temper(g *weights.Graph, raw bool) {
+// temper divides the weights by the largest, so that their unit has no effect,
+// and takes a root of them if they are heavy-tailed and not wanted raw.
+func (n *Matrix) temper(largest float64, raw bool) {
+	values := n.links.Value
+	parallel.Blocks(len(values), 1<<14, func(lo, hi int) {
+		for at := lo; at < hi; at++ {
+			values[at] /= largest
+		}
+	})
 	// Poisson noise gives a tail ratio of up to about 1.4, and small communities add to it.
 	const tame = 1.5
 	if ratio := n.tailRatio(); !raw && ratio > tame+20/float64(n.size)-0.1 {
@@ -21,22 +26,14 @@ func (n *Matrix) temper(g *weights.Graph, raw bool) {
 		n.power = 1 / root
 		n.Notes = append(n.Notes, fmt.Sprintf("The weights are heavy-tailed, so that a few links would decide everything: recovery uses weight^(1/%g).", root))
 	}
-	largest := g.Largest
-	if g.Counts && n.power == 1 && largest < 1<<24 {
-		return
-	}
-	links := *n.links
-	links.Value = make([]float64, links.NNZ())
-	parallel.Blocks(links.NNZ(), 1<<16, func(lo, hi int) {
-		for at := lo; at < hi; at++ {
-			v := n.links.Value[at] / largest
-			if n.power != 1 {
-				v = math.Copysign(math.Pow(math.Abs(v), n.power), v)
+	if n.power != 1 {
+		parallel.Blocks(len(values), 1<<14, func(lo, hi int) {
+			for at := lo; at < hi; at++ {
+				values[at] = math.Copysign(math.Pow(math.Abs(values[at]), n.power), values[at])
 			}
-			links.Value[at] = v
-		}
-	})
-	n.links, n.unit = &links, math.Pow(largest, n.power)
+		})
+	}
+	n.unit = math.Pow(largest, n.power)
 }
 
 // tailRatio is the median, over some nodes, of the strongest link over the fifth
