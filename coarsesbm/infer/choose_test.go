@@ -29,8 +29,9 @@ func chosenRight(t *testing.T, g mixedGraph, seeds uint64) (right int) {
 func TestChooseKFindsPlantedCommunities(t *testing.T) {
 	for name, change := range map[string]func(*mixedGraph){
 		"mixed":          func(g *mixedGraph) { g.m = 150 },
-		"few c-nodes":    func(g *mixedGraph) { g.m, g.dirichlet = 8*g.k, 0.1 },
+		"few c-nodes":    func(g *mixedGraph) { g.m, g.dirichlet = 6*g.k, 0 },
 		"disassortative": func(g *mixedGraph) { g.m, g.dirichlet, g.p, g.q = 150, 0.1, 0.005, 0.05 },
+		"faint noise":    func(g *mixedGraph) { g.m, g.r, g.sizeSD = 10*g.k, 3000, 0 },
 		"sparse":         func(g *mixedGraph) { g.m, g.r, g.sizeSD, g.p, g.q = 50*g.k, 1, 0, 0.3, 0.01 },
 	} {
 		right := 0

@@ -10,7 +10,7 @@ import (
 )
 
 // firstCorners guesses the corners, at strength 1, by successive projection among
-// 3K cluster centres: unlike single points, those are not pushed outward by noise.
+// cluster centres: unlike single points, those are not pushed outward by noise.
 func firstCorners(cloud *Cloud, learners []belief, seed uint64) *mat.Dense {
 	_, k := cloud.Points.Dims()
 	points, weights := make([][]float64, len(learners)), make([]float64, len(learners))
@@ -18,8 +18,13 @@ func firstCorners(cloud *Cloud, learners []belief, seed uint64) *mat.Dense {
 		weights[i] = cloud.Strength[b.node]
 		points[i] = floats.ScaleTo(make([]float64, k), 1/weights[i], cloud.Points.RawRowView(b.node))
 	}
-	centres := scatteredCentres(points, weights, min(3*k, len(points)), rand.New(rand.NewPCG(seed, 0)))
-	for range 4 {
+	mean, spread := make([]float64, k), 0.0
+	for i, b := range learners {
+		addScaled(mean, weights[i], points[i])
+		spread += cloud.Spread[b.node]
+	}
+	centres := scatteredCentres(points, weights, spread*mat.Trace(cloud.Noise(mean)), rand.New(rand.NewPCG(seed, 0)))
+	for range 3 {
 		recentre(centres, points, weights)
 	}
 
@@ -43,14 +48,17 @@ func firstCorners(cloud *Cloud, learners []belief, seed uint64) *mat.Dense {
 }
 
 // scatteredCentres draws each centre with chances in proportion to weight times
-// squared distance from those before it (k-means++).
-func scatteredCentres(points [][]float64, weights []float64, count int, rng *rand.Rand) [][]float64 {
-	centres := make([][]float64, count)
-	chance, cumulative := slices.Clone(weights), make([]float64, len(points))
-	for c := range centres {
-		floats.CumSum(cumulative, chance)
-		drawn, _ := slices.BinarySearch(cumulative, rng.Float64()*cumulative[len(points)-1])
-		centres[c] = slices.Clone(points[drawn])
+// squared distance from those before it (k-means++). It draws 3K of them, and
+// more while the sum of those products is well above what noise would make it.
+func scatteredCentres(points [][]float64, weights []float64, noise float64, rng *rand.Rand) (centres [][]float64) {
+	k, chance, cumulative := len(points[0]), slices.Clone(weights), make([]float64, len(points))
+	for c := range min(12*k, len(points)) {
+		left := floats.CumSum(cumulative, chance)[len(points)-1]
+		if c >= 3*k && left < 5*noise {
+			break
+		}
+		drawn, _ := slices.BinarySearch(cumulative, rng.Float64()*left)
+		centres = append(centres, slices.Clone(points[drawn]))
 		for i, point := range points {
 			if next := weights[i] * squaredDistance(point, centres[c]); c == 0 || next < chance[i] {
 				chance[i] = next

@@ -24,7 +24,7 @@ type prior struct {
 }
 
 func newPrior(k int) *prior {
-	p := &prior{atom: slices.Repeat([]float64{1}, k)}
+	p := &prior{atom: slices.Repeat([]float64{0.3}, k)}
 	for b := range p.slab {
 		p.slab[b] = 1
 	}

@@ -32,14 +32,14 @@ func (n *Matrix) Embed(k int) (*Embedding, error) {
 		}
 	}
 	e := &Embedding{Evidence: n.evidence(p, k), Unit: n.unit, Offset: n.unit * n.offset}
-	e.Metric, e.Strength, e.Points = p.values, n.strength, mat.DenseCopyOf(p.vectors)
+	e.Metric, e.Strength, e.Points = p.values, n.strength, p.vectors.Dense()
 	for i, a := range n.scale {
 		floats.Scale(1/a, e.Points.RawRowView(i))
 	}
 	residual := p.residual(k)
 	level := n.noiseLevel(residual, k)
 	e.Spread = n.spread(residual, level)
-	e.Noise = n.noiseOf(e, p, level)
+	e.Noise = n.noiseOf(e, level)
 	return e, nil
 }
 
@@ -61,10 +61,10 @@ func (n *Matrix) spread(residual []float64, level float64) []float64 {
 
 // noiseOf returns the covariance Σ_j Var(W_ij)·y_j·y_jᵀ of z_i = Σ_j W_ij·y_j, per
 // unit of strength and spread, where y_j = a_j·U_j/λ.
-func (n *Matrix) noiseOf(e *Embedding, p *patterns, level float64) func(z []float64) *mat.Dense {
-	k := len(p.values)
+func (n *Matrix) noiseOf(e *Embedding, level float64) func(z []float64) *mat.Dense {
+	k := len(e.Metric)
 	gain := make([]float64, k)
-	for a, value := range p.values {
+	for a, value := range e.Metric {
 		// Noise pushes an eigenvalue θ out to λ = θ + x²/θ.
 		gain[a] = math.Copysign(2/max(math.Abs(value)+math.Sqrt(max(value*value-4*level*level, 0)), 2*level), value)
 	}
@@ -72,7 +72,7 @@ func (n *Matrix) noiseOf(e *Embedding, p *patterns, level float64) func(z []floa
 	total, meanSpread := floats.Sum(n.strength), floats.Sum(e.Spread)/float64(n.size)
 	const background = 0.1 // of the mean variance is on every pair, however small its fitted mean
 	return func(z []float64) *mat.Dense {
-		dual, y, shape := floats.MulTo(make([]float64, k), z, p.values), make([]float64, k), make([]float64, 0, n.size/stride+1)
+		dual, y, shape := floats.MulTo(make([]float64, k), z, e.Metric), make([]float64, k), make([]float64, 0, n.size/stride+1)
 		for j := 0; j < n.size; j += stride {
 			shape = append(shape, max(floats.Dot(dual, e.Points.RawRowView(j)), 0))
 		}
@@ -84,8 +84,8 @@ func (n *Matrix) noiseOf(e *Embedding, p *patterns, level float64) func(z []floa
 			if n.signed {
 				variance = even
 			}
-			variance *= e.Spread[j] / meanSpread * n.scale[j] * n.scale[j]
-			floats.MulTo(y, p.vectors.RawRowView(j), gain)
+			variance *= e.Spread[j] / meanSpread * (n.scale[j] * n.scale[j]) * (n.scale[j] * n.scale[j])
+			floats.MulTo(y, e.Points.RawRowView(j), gain)
 			for a, v := range y {
 				floats.AddScaled(cov.RawRowView(a), variance*v, y)
 			}

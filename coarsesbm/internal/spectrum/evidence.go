@@ -20,9 +20,9 @@ const MaxChosen = 30
 // Choose returns the number of communities, and the evidence for each candidate
 // from K = 1 to a little past the last that is supported.
 func (n *Matrix) Choose() (int, []Evidence, error) {
-	const firstCount, beyond, maxRounds = 10, 2, 12
+	const firstCount, beyond, maxRounds = 14, 2, 12
 	most := min(MaxChosen, max(n.size/2, 1))
-	count, last, settled := min(firstCount, n.size), 0, 0
+	count, last, settled := min(firstCount, most+beyond, n.size), 0, 0
 	// Hubs whose noise would pass for patterns are quietened before any is looked for.
 	flat := n.fork()
 	p, err := flat.fit(1, eigen.Magnitude)
@@ -41,8 +41,9 @@ func (n *Matrix) Choose() (int, []Evidence, error) {
 		if round < maxQuietenings && n.quieten(p.residual(last)) {
 			continue
 		}
-		// Patterns that are not yet found count as noise, so a signal near the noise calls for more.
-		if end := evidence[count-1]; count < min(most+beyond, n.size) && (last+beyond > count || end.Signal > 0.97*end.Noise) {
+		// Patterns that are not yet found count as noise, which in a small graph can hide them all.
+		crowded := n.size < 6*MaxChosen && evidence[count-1].Signal > 0.9*evidence[count-1].Noise
+		if count < min(most+beyond, n.size) && (last >= count || crowded) {
 			count = min(2*count+2, most+beyond, n.size)
 			continue
 		}
@@ -55,7 +56,8 @@ func (n *Matrix) Choose() (int, []Evidence, error) {
 		if settled++; last != before {
 			settled = 0
 		}
-		if n.impute(p, filling) < 0.02 || settled == 3 {
+		change := n.impute(p, filling) * evidence[filling-1].Signal / evidence[min(last, count-1)].Noise
+		if change < 0.03 || settled == 3 {
 			break
 		}
 	}
@@ -85,14 +87,16 @@ func (n *Matrix) lastSupported(p *patterns, most int) (int, []Evidence) {
 }
 
 // coarsest returns last if a clear gap follows it. Otherwise the patterns fade
-// into the noise, as sub-communities make them do, and the widest gap decides.
-// The gap between signal and noise counts double.
+// into the noise, as sub-communities make them do, and the widest gap decides;
+// the gap between signal and noise counts double. What lies beyond a cliff is
+// negligible, even if the noise is fainter still.
 func coarsest(evidence []Evidence, last int) int {
-	const clearGap = 1.3
-	if last == 1 || last == len(evidence) || gap(evidence, last) > clearGap {
+	const clearGap, cliff = 1.3, 15
+	if last == 1 || last == len(evidence) {
 		return last
 	}
-	if k := widestGap(evidence, 2, last); evidence[k-1].Supported() && gap(evidence, k) > math.Pow(gap(evidence, last), 2) {
+	k, atNoise := widestGap(evidence, 2, last), gap(evidence, last)
+	if gap(evidence, k) > cliff || atNoise < clearGap && gap(evidence, k) > atNoise*atNoise && evidence[k-1].Supported() {
 		return k
 	}
 	return last
@@ -121,11 +125,8 @@ func (n *Matrix) evidence(p *patterns, k int) []Evidence {
 		}
 		evidence[a] = Evidence{Signal: math.Abs(value), Noise: n.ceilingOfNoise(p, a, energy, max(a+1, k))}
 		if a < p.filled { // what a pattern put into the hidden entries is no evidence for it
-			var hidden float64
-			n.hidden.DoNonZero(func(i, j int, _ float64) {
-				product := p.vectors.At(i, a) * p.vectors.At(j, a)
-				hidden += product * product
-			})
+			hidden, u := 0.0, p.vectors.Col(a)
+			n.hidden.DoNonZero(func(i, j int, _ float64) { hidden += float64(u[i] * u[i] * u[j] * u[j]) })
 			evidence[a].Signal *= max(1-hidden, 0)
 		}
 	}
@@ -142,9 +143,9 @@ func (n *Matrix) evidence(p *patterns, k int) []Evidence {
 func (n *Matrix) ceilingOfNoise(p *patterns, a int, energy []float64, removed int) float64 {
 	var dwelt, own, concentration float64
 	value := p.values[a]
-	for i, e := range energy {
-		square := p.vectors.At(i, a) * p.vectors.At(i, a)
-		dwelt, own, concentration = dwelt+square*e, own+value*value*square*square*(1-square), concentration+square*square
+	for i, u := range p.vectors.Col(a) {
+		square := float64(u * u)
+		dwelt, own, concentration = dwelt+square*energy[i], own+value*value*square*square*(1-square), concentration+square*square
 	}
 	level, free := n.noiseLevel(energy, removed), float64(max(n.size-removed+1, 2))
 	x := math.Sqrt(max((floats.Sum(energy)+value*value*(1-concentration))/float64(n.size), dwelt+own))

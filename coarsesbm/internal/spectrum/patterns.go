@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/eigen"
 	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
@@ -14,11 +13,10 @@ import (
 // patterns are leading eigenpairs of N, the largest in magnitude first.
 type patterns struct {
 	values  []float64
-	block   *vector.Block
-	vectors *mat.Dense // U
-	image   *mat.Dense // N·U
-	energy  []float64  // Σ_j N_ij²
-	filled  int        // how many patterns had filled the hidden entries
+	vectors *vector.Block // U
+	image   *vector.Block // N·U
+	energy  []float64     // Σ_j N_ij²
+	filled  int           // how many patterns had filled the hidden entries
 }
 
 // maxQuietenings limits the rounds in which [Matrix.quieten] may change N.
@@ -31,11 +29,12 @@ func (n *Matrix) fit(k int, end eigen.End) (p *patterns, err error) {
 		if p, err = n.solve(k, p, eigen.Options{End: end, Tolerance: 0.01, MaxProducts: 30}); err != nil {
 			return nil, err
 		}
-		change := n.impute(p, k)
-		if round < maxQuietenings && n.quieten(p.residual(k)) {
+		change, residual := n.impute(p, k), p.residual(k)
+		if round < maxQuietenings && n.quieten(residual) {
 			continue
 		}
-		if change < 0.01 {
+		// The error of the hidden entries must be small beside the noise, however faint that is.
+		if noise := n.noiseLevel(residual, k) / math.Abs(p.values[k-1]); !(change > min(0.01, noise/4)) {
 			break
 		}
 	}
@@ -46,7 +45,7 @@ func (n *Matrix) fit(k int, end eigen.End) (p *patterns, err error) {
 func (n *Matrix) solve(count int, earlier *patterns, opts eigen.Options) (*patterns, error) {
 	opts.Seed = n.seed
 	if earlier != nil {
-		opts.Start = earlier.block
+		opts.Start = earlier.vectors
 	}
 	apply := n.operator()
 	found, err := eigen.Solve(apply, n.size, count, opts)
@@ -55,7 +54,7 @@ func (n *Matrix) solve(count int, earlier *patterns, opts eigen.Options) (*patte
 	}
 	image := vector.NewBlock(n.size, count)
 	apply(image, found.Vectors)
-	p := &patterns{filled: n.filled, values: found.Values, block: found.Vectors, vectors: found.Vectors.Dense(), image: image.Dense(), energy: make([]float64, n.size)}
+	p := &patterns{filled: n.filled, values: found.Values, vectors: found.Vectors, image: image, energy: make([]float64, n.size)}
 	copy(p.energy, n.observed)
 	n.hidden.DoNonZero(func(i, j int, v float64) {
 		v *= n.scale[i] * n.scale[j]
@@ -68,20 +67,27 @@ func (n *Matrix) solve(count int, earlier *patterns, opts eigen.Options) (*patte
 // returns how much that changes N along those patterns, against the k-th of them.
 func (n *Matrix) impute(p *patterns, k int) float64 {
 	n.filled = k
-	change, scaled := 0.0, make([]float64, k)
-	for i := range n.size {
-		own := p.vectors.RawRowView(i)[:k]
-		floats.MulTo(scaled, own, p.values[:k])
-		columns, values := n.hidden.Row(i)
-		moved := 0.0
-		for at, j := range columns {
-			unit := n.scale[i] * n.scale[j]
-			limit := min(n.ceiling[i], n.ceiling[j])
-			next := min(max(floats.Dot(scaled, p.vectors.RawRowView(int(j))[:k])/unit, -limit), limit)
-			moved += math.Abs(next-values[at]) * unit
-			values[at] = next
+	predicted, leverage := make([]float64, n.hidden.NNZ()), make([]float64, n.size)
+	for a, value := range p.values[:k] {
+		u := p.vectors.Col(a)
+		for i, own := range u {
+			leverage[i] += float64(own * own)
+			for at := n.hidden.Start[i]; at < n.hidden.Start[i+1]; at++ {
+				predicted[at] += value * float64(own*u[n.hidden.Index[at]])
+			}
 		}
-		change += moved * moved * floats.Dot(own, own)
+	}
+	var change float64
+	for i := range n.size {
+		moved := 0.0
+		for at := n.hidden.Start[i]; at < n.hidden.Start[i+1]; at++ {
+			j := n.hidden.Index[at]
+			unit, limit := n.scale[i]*n.scale[j], min(n.ceiling[i], n.ceiling[j])
+			next := min(max(predicted[at]/unit, -limit), limit)
+			moved += math.Abs(next-n.hidden.Value[at]) * unit
+			n.hidden.Value[at] = next
+		}
+		change += moved * moved * leverage[i]
 	}
 	return math.Sqrt(change/float64(k)) / (math.Abs(p.values[k-1]) + 1e-300)
 }
@@ -112,9 +118,10 @@ func (n *Matrix) quieten(residual []float64) bool {
 
 // remove takes pattern a out of the rows' energies: ‖N_i − λ·U_ia·U_aᵀ‖².
 func (p *patterns) remove(a int, energy []float64) {
-	for i := range energy {
-		fitted := p.values[a] * p.vectors.At(i, a)
-		energy[i] = max(energy[i]+fitted*(fitted-2*p.image.At(i, a)), precision*p.energy[i])
+	image := p.image.Col(a)
+	for i, u := range p.vectors.Col(a) {
+		fitted := p.values[a] * float64(u)
+		energy[i] = max(energy[i]+fitted*(fitted-2*float64(image[i])), precision*p.energy[i])
 	}
 }
 
