@@ -55,7 +55,8 @@ func (s SSBM) Sample(seed uint64) (*FineGraph, error) {
 		return nil, fmt.Errorf("coarsesbm: n=%d fine nodes with about %.2g edges are past the limits of %d nodes and %d edges; draw the coarse graph directly, with Model.Sample", s.N, s.ExpectedEdges(), MaxFineNodes, MaxFineEdges)
 	}
 	g, end := s.sampleCommunities(seed)
-	within, between := draw.NewTrials(s.P), draw.NewTrials(s.Q)
+	pairs := float64(s.N) * float64(s.N) / 2
+	within, between := draw.NewTrials(s.P, pairs), draw.NewTrials(s.Q, pairs)
 	space := s.reserve(end)
 	parallel.Blocks(s.N, fineBlock, func(lo, hi int) {
 		rng, ranks := rand.New(draw.Stream(seed, forFineEdges, lo)), space[lo/fineBlock]

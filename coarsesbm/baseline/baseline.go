@@ -19,7 +19,7 @@ import (
 // method is a baseline and its search over settings.
 type method struct {
 	name       string
-	findsK     bool // so it has no use for Options.K
+	findsK     bool // so it can do without Options.K
 	unweighted bool // it reads only which pairs are linked
 	runs       func(*problem) []run
 }
@@ -37,7 +37,7 @@ var (
 func MNMF(w mat.Matrix, opts infer.Options) (*infer.Estimate, error) { return mnmf.recover(w, opts) }
 
 // SLPA is speaker-listener label propagation: Xie, Szymanski and Liu (2011). It
-// finds its own number of communities, whatever opts.K is.
+// finds its own number of communities; opts.K, if set, picks among its answers.
 func SLPA(w mat.Matrix, opts infer.Options) (*infer.Estimate, error) { return slpa.recover(w, opts) }
 
 // NNSED is the non-negative symmetric encoder-decoder: Sun, Shen, Gao, Ouyang
@@ -96,7 +96,7 @@ func (m method) recover(w mat.Matrix, opts infer.Options) (*infer.Estimate, erro
 	if err != nil {
 		return nil, err
 	}
-	return m.search(p, "fits the weights best", func(c candidate) (float64, error) { return p.alignment(c.shares), nil })
+	return m.search(p, "fits the weights best", func(c candidate) (float64, error) { return p.fit(c.shares), nil })
 }
 
 func lookUp(name string) (method, error) {

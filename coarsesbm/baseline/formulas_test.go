@@ -67,7 +67,7 @@ func TestBigClamEndsAtALocalMaximum(t *testing.T) {
 	}
 }
 
-func TestAlignmentMatchesItsFormula(t *testing.T) {
+func TestFitMatchesItsFormula(t *testing.T) {
 	p := smallProblem(t, mnmf)
 	shares := factors{strength: randomBlock(30, 4, 1, rand.New(rand.NewPCG(1, 1))).Dense()}.cut(1, 0.6, "").shares
 	var modularity, spread, inner, covariance mat.Dense
@@ -77,7 +77,7 @@ func TestAlignmentMatchesItsFormula(t *testing.T) {
 	}, p.Links)
 	inner.Product(shares.T(), &modularity, shares)
 	covariance.Product(shares.T(), &spread, shares)
-	if got, want := p.alignment(shares), mat.Trace(&inner)/2/mat.Norm(&covariance, 2); !(math.Abs(got-want) < 1e-12) {
+	if got, want := p.fit(shares), mat.Trace(&inner)/math.Sqrt(3)/mat.Norm(&covariance, 2); !(math.Abs(got-want) < 1e-12) {
 		t.Errorf("got %g, want %g", got, want)
 	}
 }

@@ -27,7 +27,8 @@ type problem struct {
 	infer.Options
 	degree []float64
 	volume float64 // the sum of the degrees
-	anyK   bool    // an answer may have more than K communities
+	findsK bool
+	anyK   bool // an answer may have more than K communities
 }
 
 func (m method) prepare(w mat.Matrix, opts infer.Options) (*problem, error) {
@@ -38,7 +39,7 @@ func (m method) prepare(w mat.Matrix, opts infer.Options) (*problem, error) {
 	if err := m.check(g, opts); err != nil {
 		return nil, err
 	}
-	p := &problem{Graph: g, Options: opts}
+	p := &problem{Graph: g, Options: opts, findsK: m.findsK}
 	values, largest := g.Links.Value, slices.Max(g.Links.Value)
 	for at := range values {
 		values[at] /= largest

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/coarsesbm/lab/coarsesbm"
@@ -76,7 +75,7 @@ func (m method) estimate(p *problem, c candidate) (*infer.Estimate, error) {
 	}
 	e := &infer.Estimate{Method: m.name, K: k, Membership: mat.NewDense(p.Total, k, nil), Notes: p.Notes, Iterations: c.iterations, Converged: c.converged}
 	c.shares.DoNonZero(func(i, community int, share float64) { e.Membership.Set(p.Nodes[i], community, share) })
-	if m.findsK && p.K != 0 && p.K != k {
+	if !p.anyK && p.K != 0 && p.K != k {
 		e.Notes = append(e.Notes, fmt.Sprintf("%s finds its own number of communities: %d, not the %d asked for.", m.name, k, p.K))
 	}
 	e.NumberBySize(p.Sizes)
@@ -133,66 +132,4 @@ func (f factors) cut(floor, fraction float64, rule string) candidate {
 		return set
 	})
 	return candidate{shares, f.setting + ", " + rule, f.iterations, f.iterations < maxIterations}
-}
-
-// alignment says how well shares θ explain the links. It is their modularity over
-// the Frobenius norm of their covariance, with nodes weighted by degree:
-//
-//	Σ_ij (w_ij/Σd − d_i·d_j/(Σd)²)·θ_i·θ_j / (√K·‖Cov θ‖)
-//
-// For one K it ranks answers as a least-squares fit of w_ij/(d_i·d_j) to θ_i·θ_j
-// does; modularity alone would always prefer an answer with no overlaps. For
-// many equal, disjoint communities it is their modularity.
-func (p *problem) alignment(shares *sparse.CSR) float64 {
-	members := shares.Transposed()
-	mean := make([]float64, shares.Cols)
-	shares.DoNonZero(func(i, community int, share float64) { mean[community] += share * p.degree[i] / p.volume })
-	chance := floats.Dot(mean, mean)
-	inside, squares := 0.0, chance*chance
-	column, moments := make([]float64, shares.Rows), make([]float64, shares.Cols)
-	for community := range members.Rows {
-		nodes, own := members.Row(community)
-		inside += p.weightAmong(nodes, own, column)
-		for at, i := range nodes {
-			others, theirs := shares.Row(int(i))
-			for x, other := range others {
-				term := own[at] * theirs[x] * p.degree[i] / p.volume
-				squares += term * (2*moments[other] + term - 2*mean[community]*mean[other])
-				moments[other] += term
-			}
-		}
-		for _, i := range nodes {
-			others, _ := shares.Row(int(i))
-			for _, other := range others {
-				moments[other] = 0
-			}
-		}
-	}
-	if squares < 1e-12 { // all nodes have the same shares
-		return 0
-	}
-	return (inside/p.volume - chance) / math.Sqrt(float64(shares.Cols)*squares)
-}
-
-// weightAmong is Σ_ij w_ij·x_i·x_j over the nodes. The scratch is left as zeros.
-func (p *problem) weightAmong(nodes []int32, x, scratch []float64) float64 {
-	for at, i := range nodes {
-		scratch[i] = x[at]
-	}
-	total := 0.0
-	for at, i := range nodes {
-		columns, values := p.Links.Row(int(i))
-		sum := 0.0
-		for y, j := range columns {
-			if j > i {
-				break
-			}
-			sum += values[y] * scratch[j]
-		}
-		total += 2 * x[at] * sum
-	}
-	for _, i := range nodes {
-		scratch[i] = 0
-	}
-	return total
 }

@@ -12,63 +12,58 @@ import (
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
 )
 
-// slpaRuns cuts the memories at the paper's thresholds, after each of three
-// numbers of rounds. A large graph gets only the smaller numbers.
+// slpaRuns has one run of the paper's length and, as the outcome is settled
+// early and by chance, many short ones. A large graph gets fewer rounds in all.
 func slpaRuns(p *problem) []run {
-	const mostLabelsSpoken = 200_000_000
-	return []run{func(rng *rand.Rand) iter.Seq[candidate] {
+	const short, labelsSpoken = 20, 200_000_000
+	rounds := labelsSpoken / p.Links.NNZ()
+	runs := []run{slpaRun(p, min(max(rounds/2, short), maxIterations))}
+	return append(runs, slices.Repeat([]run{slpaRun(p, short)}, min(rounds/2/short, 20))...)
+}
+
+// slpaRun cuts the memories at each of the paper's thresholds.
+func slpaRun(p *problem, rounds int) run {
+	return func(rng *rand.Rand) iter.Seq[candidate] {
+		heard := converse(p.Links, rounds, rng).frequencies()
 		return func(yield func(candidate) bool) {
-			stops := slices.DeleteFunc([]int{20, 100, maxIterations}, func(rounds int) bool {
-				return rounds > 20 && rounds*p.Links.NNZ() > mostLabelsSpoken
-			})
-			c := newConversation(p.Links, slices.Max(stops), rng)
-			for _, rounds := range stops {
-				c.continueTo(rounds)
-				heard := c.frequencies()
-				for _, threshold := range []float64{0.51, 0.41, 0.31, 0.21, 0.11, 0.01} {
-					setting := fmt.Sprintf("%d rounds, threshold %g", rounds, threshold)
-					if !yield(candidate{withoutNested(frequentLabels(heard, threshold*float64(rounds+1))), setting, rounds, true}) {
-						return
-					}
+			for _, threshold := range []float64{0.51, 0.41, 0.31, 0.21, 0.11, 0.01} {
+				shares := withoutNested(frequentLabels(heard, threshold*float64(rounds+1)))
+				if !yield(candidate{shares, fmt.Sprintf("%d rounds, threshold %g", rounds, threshold), rounds, true}) {
+					return
 				}
 			}
 		}
-	}}
+	}
 }
 
 // conversation is the state of SLPA. Each node remembers a list of labels, at
 // first its own. In a round, each node in random order hears one remembered label
 // from every neighbour, and remembers the one that it heard most.
 type conversation struct {
-	links          *sparse.CSR
-	rng            *rand.Rand
-	rounds, stride int
-	memory         []int32 // stride labels for each node
-	remembered     []int32 // how many of them it has so far
-	order          []int
-	votes, heard   []int32 // scratch
+	links        *sparse.CSR
+	rng          *rand.Rand
+	stride       int
+	memory       []int32 // stride labels for each node
+	remembered   []int32 // how many of them it has so far
+	votes, heard []int32 // scratch
 }
 
-func newConversation(links *sparse.CSR, mostRounds int, rng *rand.Rand) *conversation {
+func converse(links *sparse.CSR, rounds int, rng *rand.Rand) *conversation {
 	m := links.Rows
 	c := &conversation{
-		links: links, rng: rng, stride: mostRounds + 1, order: rng.Perm(m),
-		memory: make([]int32, m*(mostRounds+1)), remembered: make([]int32, m), votes: make([]int32, m), heard: make([]int32, m),
+		links: links, rng: rng, stride: rounds + 1,
+		memory: make([]int32, m*(rounds+1)), remembered: make([]int32, m), votes: make([]int32, m), heard: make([]int32, m),
 	}
 	for i := range m {
 		c.memory[i*c.stride], c.remembered[i] = int32(i), 1
 	}
-	return c
-}
-
-func (c *conversation) continueTo(rounds int) {
-	for ; c.rounds < rounds; c.rounds++ {
-		c.rng.Shuffle(len(c.order), func(a, b int) { c.order[a], c.order[b] = c.order[b], c.order[a] })
-		for _, listener := range c.order {
-			c.memory[listener*c.stride+c.rounds+1] = c.listen(listener)
+	for round := range rounds {
+		for _, listener := range rng.Perm(m) {
+			c.memory[listener*c.stride+round+1] = c.listen(listener)
 			c.remembered[listener]++
 		}
 	}
+	return c
 }
 
 // listen returns the label heard most, breaking ties at random.
@@ -101,7 +96,7 @@ func (c *conversation) frequencies() *sparse.CSR {
 	m := c.links.Rows
 	counts := &sparse.CSR{Rows: m, Cols: m, Start: make([]int, m+1)}
 	for i := range m {
-		for _, label := range c.memory[i*c.stride:][:c.rounds+1] {
+		for _, label := range c.memory[i*c.stride:][:c.stride] {
 			if c.votes[label]++; c.votes[label] == 1 {
 				counts.Index = append(counts.Index, label)
 			}

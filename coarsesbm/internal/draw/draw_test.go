@@ -53,7 +53,7 @@ func TestTrialsAreIndependentCoins(t *testing.T) {
 	for _, p := range []float64{0, 1e-3, 2e-3, 0.017, 0.5, 1} {
 		const rows, pieces = 20_000, 10
 		length := pieces * (1 + int(1/max(p, 1e-3)))
-		trials, rng := NewTrials(p), rand.New(Stream(1, 0, 0))
+		trials, rng := NewTrials(p, rows*float64(length)), rand.New(Stream(1, 0, 0))
 		inPiece, inRow := make([]float64, pieces), make([]float64, rows)
 		for row := range inRow {
 			for _, at := range trials.AppendSuccesses([]int32{1 << 30}, 5, 5+length, rng)[1:] {

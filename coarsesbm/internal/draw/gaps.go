@@ -24,16 +24,16 @@ func (g Gaps) Draw(rng *rand.Rand) int {
 type Trials struct {
 	gaps Gaps
 	// steps gives the distance to the next success, or longStep for that or more.
-	// It is nil if successes are too rare for a table to be of use.
+	// It is nil if successes are too rare, or too few, to repay a table.
 	steps *Table
 }
 
 const longStep = 2048
 
-// NewTrials is for trials that succeed with probability p.
-func NewTrials(p float64) Trials {
+// NewTrials is for about so many trials, which succeed with probability p.
+func NewTrials(p, trials float64) Trials {
 	t := Trials{gaps: NewGaps(p)}
-	if p*longStep >= 4 {
+	if p*longStep >= 4 && p*trials >= 4*Cells {
 		masses, none := make([]float64, longStep), 1.0
 		for at := range longStep - 1 {
 			masses[at], none = none*p, none*(1-p)
