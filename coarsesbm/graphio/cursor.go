@@ -184,15 +184,13 @@ const maxColumns = 4 * MaxDenseNodes
 
 // skipRow moves to the end of the row.
 func (c *cursor) skipRow() {
-	for c.more {
-		end := lineEnd(c.text, c.at)
-		firstQuote := strings.IndexByte(c.text[c.at:end], '"')
-		if firstQuote < 0 {
-			c.at, c.more = end, false
-			return
-		}
-		for quote := c.at + firstQuote; c.more && c.at <= quote; {
-			c.cell()
-		}
+	if !c.more {
+		return
+	}
+	if end := lineEnd(c.text, c.at); strings.Count(c.text[c.at:end], `"`)%2 == 0 {
+		c.at, c.more = end, false
+	}
+	for c.more { // a quoted cell may go on in the next line
+		c.cell()
 	}
 }

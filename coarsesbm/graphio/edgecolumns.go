@@ -9,9 +9,9 @@ import (
 
 // The headings that edge lists usually have.
 const (
-	sourceWords = "source from src origin orig sender start u i row var1 node1 nodea id1 pre head fromnode fromnodeid fromid sourceid sourcenode originid"
-	targetWords = "target to dst dest destination tgt receiver recipient end v j col column var2 node2 nodeb id2 post tail tonode tonodeid toid targetid targetnode destinationid"
-	weightWords = "weight weights w value count counts flow flows freq frequency n strength x"
+	sourceWords = "source from src origin orig sender u i row var1 node1 nodea id1 pre fromnode fromnodeid fromid sourceid sourcenode originid"
+	targetWords = "target to dst dest destination tgt receiver recipient v j col column var2 node2 nodeb id2 post tonode tonodeid toid targetid targetnode destinationid"
+	weightWords = "weight weights w value count counts flow flows freq frequency n strength"
 	// otherWords head numbers that are no weights.
 	otherWords = "id index unnamed0 key edgeid time timestamp ts t date year month day type label layer"
 )
@@ -104,7 +104,7 @@ func (t *table) findEdgeColumns(opts Options) (edgeColumns, error) {
 			cols.width = max(cols.width, len(r.cells), 3)
 		}
 	}
-	if err := cols.findEnds(opts, t.margin()); err != nil {
+	if err := cols.findEnds(opts, t.margin(), &t.notes); err != nil {
 		return cols, err
 	}
 	return cols, cols.findWeight(opts.Weight, &t.notes)
@@ -139,7 +139,7 @@ func pickColumn(flag, choice string, header row, width int) (int, error) {
 	return 0, fmt.Errorf("there is no column %s; give %s one of %s", shown(choice), flag, shownList(header.cells))
 }
 
-func (cols *edgeColumns) findEnds(opts Options, margin int) (err error) {
+func (cols *edgeColumns) findEnds(opts Options, margin int, notes *notes) (err error) {
 	cols.source, cols.target = cols.header.find(sourceWords), cols.header.find(targetWords)
 	if cols.source < 0 || cols.target < 0 {
 		candidates := cols.endCandidates(opts.Weight, margin)
@@ -148,6 +148,9 @@ func (cols *edgeColumns) findEnds(opts Options, margin int) (err error) {
 		}
 		if len(candidates) >= 2 {
 			cols.source, cols.target = candidates[0], candidates[1]
+		}
+		if len(candidates) > 2 && cols.header.cells != nil && opts.Source == "" && opts.Target == "" {
+			notes.addf("The edges go from %s to %s; --source and --target pick other columns.", shown(cols.header.cell(cols.source)), shown(cols.header.cell(cols.target)))
 		}
 	}
 	if opts.Source != "" {
@@ -173,8 +176,8 @@ func (cols *edgeColumns) endCandidates(weightChoice string, margin int) []int {
 	var candidates []int
 	for column := margin; column < cols.width; column++ {
 		heading := cols.header.cell(column)
-		rowNumbers := cols.header.cells != nil && (heading == "" || isOneOf(heading, "id index unnamed0") && cols.width > 2)
-		if column != weight && !rowNumbers {
+		unsuited := cols.header.cells != nil && (heading == "" || isOneOf(heading, otherWords) && cols.width > 2)
+		if column != weight && !unsuited {
 			candidates = append(candidates, column)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/hugepage"
@@ -31,7 +32,7 @@ func (t *table) readEdgeList(opts Options) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.noteEdges(parts, opts.Directed)
+	t.noteEdges(parts, cols, opts.Directed)
 	lists := make([][]sparse.Entry, len(parts))
 	for p, part := range parts {
 		lists[p] = part.entries
@@ -41,8 +42,8 @@ func (t *table) readEdgeList(opts Options) (*Graph, error) {
 
 // cutAtLines splits text from start into a part for each core, and returns the parts' bounds.
 func cutAtLines(text string, start int) []int {
-	const smallestPart = 1 << 16
-	parts := min(runtime.GOMAXPROCS(0), 1+(len(text)-start)/smallestPart)
+	const smallestPart, mostParts = 1 << 16, 8 // each part keeps its own table of names
+	parts := min(runtime.GOMAXPROCS(0), mostParts, 1+(len(text)-start)/smallestPart)
 	bounds := []int{start}
 	for part := 1; part <= parts; part++ {
 		bounds = append(bounds, lineEnd(text, start+(len(text)-start)*part/parts))
@@ -74,7 +75,7 @@ func (t *table) parseEdges(cols edgeColumns, attribute string, bounds []int) ([]
 	})
 }
 
-func (t *table) noteEdges(parts []*edgeParser, directed bool) {
+func (t *table) noteEdges(parts []*edgeParser, cols edgeColumns, directed bool) {
 	var edges, unweighted, comments, totals int
 	for _, p := range parts {
 		edges, unweighted, comments, totals = edges+len(p.entries), unweighted+p.unweighted, comments+p.comments, totals+p.totals
@@ -85,6 +86,9 @@ func (t *table) noteEdges(parts []*edgeParser, directed bool) {
 		t.notes.addf("Read as an undirected edge list of %s: each counts in both directions, and repeats add up (--directed keeps the directions).", counted(edges, "row"))
 	}
 	noteUnweighted(&t.notes, unweighted, edges)
+	if first := cols.body[0]; edges > 10 && first.cell(first.width()-1) == strconv.Itoa(edges-1) && cols.header.cells == nil {
+		t.notes.addf("The first row was read as an edge; if it counts the nodes and edges, start it with #.")
+	}
 	if comments > 0 {
 		t.notes.addf("Skipped %s among the edges; put a name that starts with # or %% in quotes.", counted(comments, "comment line"))
 	}

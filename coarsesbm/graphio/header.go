@@ -40,7 +40,9 @@ func (t *table) mirrorsHeader() bool {
 			return false
 		}
 	}
-	return len(t.head) > 1 && isText(header.cell(0)) && !isText(t.head[1].cell(1))
+	// A symmetric matrix with a slip in its first cell looks much the same.
+	named := header.cell(0) == "node" || header.count(isText) > 1 || isIncreasing(header.cells[1:max(1, header.width())])
+	return len(t.head) > 1 && named && isText(header.cell(0)) && !isText(t.head[1].cell(1))
 }
 
 // areRowsNumbered decides whether ids, the numbers in the first row, are names that
@@ -49,8 +51,13 @@ func (t *table) areRowsNumbered(ids []string, columns int) (bool, error) {
 	first, second, left := t.head[0], t.head[1], t.margin()
 	corner, diagonal := first.cell(left), second.cell(left+1)
 	switch {
+	case isText(corner) && isText(second.cell(left)):
+		return false, nil // rows with names, and no header
 	case isText(corner):
-		return !isText(second.cell(left)), nil
+		if !isIncreasing(ids) {
+			t.notes.addf("The numbers in the first row and column were read as names, as the first cell holds %s.", shown(corner))
+		}
+		return true, nil
 	case second.cell(left) == "":
 		return false, nil // an upper triangle
 	case corner == "" && (diagonal != "" || isSequence(ids)):

@@ -14,13 +14,12 @@ import (
 // whole number stands for itself, and the k-th other name is ^k, which is negative.
 type ids struct {
 	limit  uint64 // of the small numbers
-	index  map[string]int32
-	others []string
+	others nameSet
 }
 
 // newIDs keeps the table of small numbers in proportion to the file.
 func newIDs(fileBytes int) ids {
-	return ids{limit: uint64(min(fileBytes+1<<17, MaxNodes)), index: map[string]int32{}}
+	return ids{limit: uint64(min(fileBytes+1<<17, MaxNodes))}
 }
 
 // smallNumber reads up to 18 digits with no leading zero.
@@ -42,13 +41,7 @@ func (d *ids) of(name string) int32 {
 	if number, ok := smallNumber(name); ok && number < d.limit {
 		return int32(number)
 	}
-	id, known := d.index[name]
-	if !known {
-		name = strings.Clone(name) // packed names are quicker to compare
-		id = ^int32(len(d.others))
-		d.index[name], d.others = id, append(d.others, name)
-	}
-	return id
+	return ^d.others.number(name)
 }
 
 // numbering gathers the names of all parts of an edge list.
@@ -60,7 +53,7 @@ type numbering struct {
 // numberNodes turns the parts' provisional numbers into rows of the matrix. Whole
 // numbers come first, in order, and then the other names as they first appear.
 func numberNodes(parts []*edgeParser, notes *notes) (names []string, err error) {
-	whole := numbering{ids: ids{limit: parts[0].ids.limit, index: make(map[string]int32, len(parts[0].ids.others))}, used: usedNumbers(parts)}
+	whole := numbering{ids: ids{limit: parts[0].ids.limit}, used: usedNumbers(parts)}
 	shared, relabelled := make([][]int32, len(parts)), false // each part's other names, renumbered
 	for p, part := range parts {
 		if shared[p], err = whole.merge(part); err != nil {
@@ -77,9 +70,9 @@ func numberNodes(parts []*edgeParser, notes *notes) (names []string, err error) 
 		}
 	}
 	names = namesOfNumbers(len(numbers), func(i int) int { return numbers[i] })
-	rowOfOther := make([]int32, len(whole.others))
-	for _, k := range numbersFirst(whole.others) {
-		rowOfOther[k], names = int32(len(names)), append(names, whole.others[k])
+	rowOfOther := make([]int32, len(whole.others.names))
+	for _, k := range numbersFirst(whole.others.names) {
+		rowOfOther[k], names = int32(len(names)), append(names, whole.others.names[k])
 	}
 	if relabelled {
 		parallel.Blocks(len(parts), 1, func(p, _ int) { renumber(parts[p].entries, shared[p], rowOfNumber, rowOfOther) })
@@ -135,8 +128,8 @@ func mark(used []bool, id int32) []bool {
 
 // merge adds a part's other names, cleaned, and returns their numbers.
 func (n *numbering) merge(part *edgeParser) ([]int32, error) {
-	merged := make([]int32, len(part.ids.others))
-	for k, cell := range part.ids.others {
+	merged := make([]int32, len(part.ids.others.names))
+	for k, cell := range part.ids.others.names {
 		name, err := cellName(cell)
 		if err != nil {
 			return nil, lineError(part.text, max(0, strings.Index(part.text, cell)), "%w", err)

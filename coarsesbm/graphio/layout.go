@@ -4,12 +4,16 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 )
 
 var errEitherLayout = errors.New("it could be a matrix or an edge list; pass --layout matrix or --layout edges")
 
 // readTable reads delimited text as a matrix or an edge list.
 func readTable(text string, opts Options) (*Graph, error) {
+	if strings.HasPrefix(text, "%%MatrixMarket") { // its size would pass for an edge
+		return nil, errors.New("this is Matrix Market; give it the extension .mtx")
+	}
 	return parseTable(text, 0, func(t *table) (*Graph, error) { return t.readGraph(opts) })
 }
 
@@ -38,8 +42,10 @@ func (t *table) isMatrix(opts Options) (bool, error) {
 	switch {
 	case t.mirrorsHeader() && rows <= columns || t.namesRowsAsColumns(rows) && !isWeightedHeader(t.head[0]):
 		return true, nil
-	case t.isEdgeHeader(0) && (columns <= widestBareEdges || rows != columns+1 || textColumns(t.head[1:]) > 0):
-		return false, nil
+	case t.isEdgeHeader(0):
+		// A matrix can have columns called i and j, or Var1 and Var2.
+		square := rows > 1 && rows == columns && textColumns(t.head[1:]) < 2 || rows == columns+1 && textColumns(t.head[1:]) == 0
+		return columns > widestBareEdges && square && t.head[0].find("weight source target") < 0, nil
 	case t.isTriangle():
 		return true, nil
 	case columns < 2:

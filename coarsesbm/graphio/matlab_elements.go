@@ -45,14 +45,13 @@ func (e *matElement) next(partial bool) (matElement, error) {
 		return matElement{}, errTruncated
 	}
 	tag := e.order.Uint32(e.data)
-	kind, size, start, padded := int(tag), int(e.order.Uint32(e.data[4:])), 8, 0
+	kind, size, start := int(tag), int(e.order.Uint32(e.data[4:])), 8
+	padded := (size + 7) &^ 7
 	switch {
 	case tag>>16 != 0: // a small element shares its tag's eight bytes
 		kind, size, start, padded = int(tag&0xffff), min(int(tag>>16), 4), 4, 4
 	case kind == typeCompressed:
 		padded = size
-	default:
-		padded = (size + 7) &^ 7
 	}
 	if start+size > len(e.data) && !partial {
 		return matElement{}, errTruncated

@@ -44,6 +44,9 @@ func (p *pajek) add(r row, ignoreWeights bool) (err error) {
 	if strings.HasPrefix(r.cells[0], "*") {
 		return p.startSection(r)
 	}
+	if len(r.cells) == maxColumns {
+		return fmt.Errorf("the line is past the limit of %d numbers; split it", maxColumns-1)
+	}
 	switch p.section {
 	case "":
 		return errors.New(`a Pajek network starts with "*Vertices" and their number; add that line, or name an edge list .txt`)

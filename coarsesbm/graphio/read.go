@@ -45,7 +45,7 @@ func readerFor(format string) reader {
 		return fromText(readGML)
 	case ".net", ".paj", ".pajek":
 		return fromText(readPajek)
-	case ".xls", ".ods", ".gexf", ".json", ".zip", ".bz2", ".xz", ".zst", ".h5", ".hdf5", ".parquet", ".pkl", ".rds", ".rdata":
+	case ".xls", ".ods", ".adjlist", ".gexf", ".json", ".zip", ".bz2", ".xz", ".zst", ".h5", ".hdf5", ".parquet", ".pkl", ".rds", ".rdata":
 		return func(source, Options) (*Graph, error) {
 			return nil, fmt.Errorf("%s files are not read; save the graph as .csv, .xlsx, .npy, .npz, .mtx, .mat, .graphml, .gml or .net, gzipped or not", format)
 		}

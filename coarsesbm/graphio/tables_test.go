@@ -24,6 +24,10 @@ func TestMatrixTables(t *testing.T) {
 		{name: "R's made-up names", content: "\"\",\"V1\",\"V2\"\n\"1\",0,2\n\"2\",3,0\n", want: "1: 0 2; 2: 3 0"},
 		{name: "R's escaped quote", content: "\"a \\\"x\\\"\" \"b\" \"c\"\n\"a \\\"x\\\"\" 0 1 2\n\"b\" 1 0 3\n\"c\" 2 3 0\n", want: `a "x"` + abc[1:]},
 		{name: "numbered rows", content: ",a,b,c\n0,0,1,2\n1,1,0,3\n2,2,3,0\n", want: abc},
+		{name: "MATLAB's writetable", content: "Row,Var1,Var2,Var3,Var4\na,NaN,1,2,4\nb,1,NaN,3,5\nc,2,3,NaN,6\nd,4,5,6,NaN\n", want: open},
+		{name: "slip in the first cell", content: "O,1.5,2,4,1\n1.5,0,3,5,1\n2,3,0,6,1\n4,5,6,0,1\n1,1,1,1,0\n", words: words("line 1", `"O"`)},
+		{name: "space after each comma", content: ", 1, 2\n1, 0, 5\n2, 6, 0\n", want: "1: 0 5; 2: 6 0"},
+		{name: "Matrix Market as text", content: "%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 3\n", words: words(".mtx")},
 		{name: "name of the index", content: "to,a,b,c\nfrom,,,\na,0,1,2\nb,1,0,3\nc,2,3,0\n", want: abc},
 		{name: "nodes called like headings", content: ",i,j\ni,0,2\nj,3,0\n", want: "i: 0 2; j: 3 0"},
 		{name: "totals", content: ",a,b,c,All\na,0,1,2,3\nb,1,0,3,4\nc,2,3,0,5\nAll,3,4,5,12\n", want: abc, words: words(`row "All"`, `column "All"`)},
@@ -70,6 +74,7 @@ func TestEdgeTables(t *testing.T) {
 		{name: "weight first with no header", content: "2,a,b\n3,b,c\n", want: abc},
 		{name: "index of pandas", content: ",x1,x2,score\n0,a,b,2\n1,b,c,3\n", want: abc},
 		{name: "row names of R", content: "\"from\" \"to\" \"weight\"\n\"1\" \"a\" \"b\" 2\n\"2\" \"b\" \"c\" 3\n", want: abc},
+		{name: "year first", content: "year,home,work,commuters\n2011,a,b,2\n2011,b,c,3\n", want: abc, words: words(`from "home" to "work"`)},
 		{name: "Gephi", content: "Source,Target,Type,Id,Label,Weight\na,b,Undirected,0,,2\nb,c,Undirected,1,,3\n", want: abc},
 		{name: "header in a comment", content: "# weight source target\n2 a b # near\n3 b c\n", want: abc},
 		{name: "NetworkX attributes", content: "a b {'weight': 2, 'kind': 'x'}\nb c {'kind': 'y', 'weight': np.float64(3.0)}\n", want: abc},
@@ -96,7 +101,7 @@ func TestEdgeTables(t *testing.T) {
 func TestLargeEdgeListsAtAnyNumberOfThreads(t *testing.T) {
 	const n = 300
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	for _, name := range []string{"%d", "%d000000", "node %d", "\"line\nbreak %d\""} {
+	for _, name := range []string{"%d", "%d000000", "node %d", "a name too long to fit in a slot, %d", "\"line\nbreak %d\""} {
 		r, want := rand.New(rand.NewPCG(1, 2)), mat.NewDense(n, n, nil)
 		var text strings.Builder
 		for edge := range 20_000 {
