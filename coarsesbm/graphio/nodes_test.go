@@ -2,6 +2,7 @@ package graphio_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/coarsesbm/lab/coarsesbm/graphio"
@@ -47,7 +48,10 @@ func TestReadGroups(t *testing.T) {
 		"node,group\na,Elm, NY\n":                          {"refused", "line 2", "quotes"},
 		"code,city,state\na,Reno,x\nb,Erie,y\nc,Elko,x\n":  {"refused", "--column"},
 	})
-	checkTables(t, groupsOf("state", "a", "b", "c"), map[string][]string{"name,code,state\nReno,a,x\nErie,b,y\nElko,c,x\n": {xy + "]"}})
+	checkTables(t, groupsOf("state", "a", "b", "c"), map[string][]string{
+		"name,code,state\nReno,a,x\nErie,b,y\nElko,c,x\n":                                          {xy + "]"},
+		"name,code,state\n" + strings.Repeat("Ames,z,x\n", 500) + "Reno,a,x\nErie,b,y\nElko,c,x\n": {xy, "lacks"},
+	})
 	checkTables(t, groupsOf("", "0", "1", "2"), map[string][]string{"1,x\n2,y\n3,x\n": {"refused", "from 1 to 3", "from 0 to 2"}})
 	if got, err := groupsOf("", "a", "b", "c")("testdata/groups.xlsx"); got != "[1 2] [[1] [0 2]] []" {
 		t.Errorf("workbook: got %s, %v", got, err)

@@ -92,9 +92,13 @@ func (t *nodeTable) hasHeader() bool {
 	return first.find(nodeWords+" "+groupWords) >= 0 || t.known != nil && !recurs(rest, first.cells...)
 }
 
+func (t *nodeTable) nodeNamed(cell string) (node int, found bool) {
+	name, _ := cellName(cell) // a faulty name matches none
+	return lookUp(t.known, name)
+}
+
 func (t *nodeTable) isKnown(cell string) bool {
-	name, _ := cellName(cell)
-	_, found := lookUp(t.known, name)
+	_, found := t.nodeNamed(cell)
 	return found
 }
 
@@ -110,22 +114,25 @@ func lookUp(known map[string]int, name string) (i int, found bool) {
 
 // findNodeColumn picks the column headed "node", or else the one that names the most known nodes.
 func (t *nodeTable) findNodeColumn() int {
-	best := t.header.find(nodeWords)
-	if t.header.cells == nil || isOneOf(t.header.cell(best), "node") {
-		return max(best, t.margin())
+	best := max(t.header.find(nodeWords), t.margin())
+	if t.header.cells == nil || t.known == nil || isOneOf(t.header.cell(best), "node") {
+		return best
 	}
-	matches := func(column int) int {
-		found := map[string]bool{}
-		for _, r := range t.body {
-			if t.isKnown(r.cell(column)) {
-				found[r.cell(column)] = true
+	type match struct{ column, node int }
+	matches, seen := make([]int, max(t.width, best+1)), map[match]bool{}
+	var r row
+	for c := t.cursor(t.body[0].at); c.nextRow(len(t.text)); {
+		r = c.row(r.cells)
+		for column, cell := range r.cells[:min(len(r.cells), t.width)] {
+			if node, found := t.nodeNamed(cell); found && !seen[match{column, node}] {
+				seen[match{column, node}] = true
+				matches[column]++
 			}
 		}
-		return len(found)
 	}
-	best = max(best, t.margin())
 	for column := range t.width {
-		if t.header.cell(column) != "" && matches(column) > matches(best) {
+		// Row numbers have no heading, and count only if nothing else matches.
+		if matches[column] > matches[best] && (t.header.cell(column) != "" || matches[best] == 0) {
 			best = column
 		}
 	}

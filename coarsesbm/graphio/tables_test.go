@@ -101,7 +101,7 @@ func TestEdgeTables(t *testing.T) {
 func TestLargeEdgeListsAtAnyNumberOfThreads(t *testing.T) {
 	const n = 300
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	for _, name := range []string{"%d", "%d000000", "node %d", "a name too long to fit in a slot, %d", "\"line\nbreak %d\""} {
+	for _, name := range []string{"%d", "%d000000", "node %d", "a name too long to fit in a slot: %d", "\"line\nbreak %d\""} {
 		r, want := rand.New(rand.NewPCG(1, 2)), mat.NewDense(n, n, nil)
 		var text strings.Builder
 		for edge := range 20_000 {
