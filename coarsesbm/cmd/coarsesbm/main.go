@@ -3,9 +3,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/alecthomas/kong"
 
@@ -64,20 +66,14 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	var cli commands
 	exited := false // after --help or --version
-	parser := kong.Must(&cli,
-		kong.Name("coarsesbm"),
-		kong.Description(description),
-		kong.Vars{"version": "coarsesbm " + version.String()},
-		kong.HelpOptions{Compact: true, WrapUpperBound: 100},
-		kong.Writers(stdout, stderr),
-		kong.Exit(func(int) { exited = true }))
-	command, err := parser.Parse(args)
+	command, err := newParser(&cli, kong.Writers(stdout, stderr), kong.Exit(func(int) { exited = true })).Parse(args)
 	if exited {
 		return 0
 	}
 	out := &console{ctx: ctx, stdout: stdout, stderr: stderr, json: cli.JSON}
 	if err != nil {
-		out.note(fmt.Sprintf("coarsesbm: %v\nRun it with --help for the flags and examples.", err))
+		out.fail(err)
+		out.note(fmt.Sprintf("Run \"%s --help\" for the flags and examples.", attempted(err)))
 		return exitBadUsage
 	}
 	if err := command.Run(out); err != nil {
@@ -85,4 +81,21 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return exitBadInput
 	}
 	return 0
+}
+
+func newParser(cli *commands, options ...kong.Option) *kong.Kong {
+	return kong.Must(cli, slices.Concat(options, numberFlags, []kong.Option{
+		kong.Name("coarsesbm"),
+		kong.Description(description),
+		kong.Vars{"version": "coarsesbm " + version.String()},
+		kong.HelpOptions{Compact: true, WrapUpperBound: 100},
+	})...)
+}
+
+// attempted is the command whose usage was wrong.
+func attempted(usage error) string {
+	if parse, ok := errors.AsType[*kong.ParseError](usage); ok && parse.Context != nil && parse.Context.Selected() != nil {
+		return parse.Context.Selected().FullPath()
+	}
+	return "coarsesbm"
 }

@@ -9,7 +9,7 @@ import (
 )
 
 type planCommand struct {
-	Target float64 `required:"" help:"ε, the greatest acceptable failure probability."`
+	Target float64 `required:"" placeholder:"EPSILON" help:"ε, the greatest acceptable failure probability."`
 	M      *int    `xor:"given" help:"Find the least r for this many c-nodes."`
 	R      *int    `xor:"given" help:"Find the least m for c-nodes of this size."`
 	modelFlags
