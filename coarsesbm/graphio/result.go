@@ -1,7 +1,6 @@
 package graphio
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
@@ -17,10 +16,10 @@ type Result struct {
 	Nodes      []string    `json:"nodes"`
 	K          int         `json:"k"`
 	Method     string      `json:"method"`
-	Membership [][]float64 `json:"membership"`
+	Membership [][]float64 `json:"membership,omitempty"`
 	// Community is the main community, counted from 1.
-	Community  []*int      `json:"community"`
-	Confidence []*float64  `json:"confidence"`
+	Community  []*int      `json:"community,omitempty"`
+	Confidence []*float64  `json:"confidence,omitempty"`
 	Lower      [][]float64 `json:"lower,omitempty"`
 	Upper      [][]float64 `json:"upper,omitempty"`
 	Phi        [][]float64 `json:"phi,omitempty"`
@@ -87,7 +86,7 @@ func WriteEstimate(path string, g *Graph, e *infer.Estimate) error {
 	return save(path, func(out io.Writer) error {
 		switch format {
 		case ".json":
-			return json.NewEncoder(out).Encode(NewResult(names, e))
+			return WriteJSON(out, NewResult(names, e), struct{}{})
 		case ".graphml":
 			return writeGraphML(out, &Graph{Weights: g.Weights, Names: names}, estimateColumns(e))
 		}

@@ -112,6 +112,9 @@ func writeRows(out io.Writer, n, numbers int, appendRow func(text []byte, i int)
 
 // appendNumber writes the shortest text that reads back as v.
 func appendNumber(text []byte, v float64) []byte {
+	if v == 0 {
+		return append(text, '0')
+	}
 	if math.Abs(v) < 1e15 && v == math.Trunc(v) {
 		return strconv.AppendInt(text, int64(v), 10)
 	}

@@ -1,12 +1,14 @@
 package graphio_test
 
 import (
+	"bytes"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -111,6 +113,26 @@ func TestWriteEstimate(t *testing.T) {
 	}
 	if got := spelled(mustRead(t, filepath.Join(folder, "e.graphml"), graphio.Options{})); got != "<a>: 0 0 2; b: 0 0 0; c: 2 0 0" {
 		t.Errorf("the GraphML reads back as %s", got)
+	}
+}
+
+func TestWriteJSONAgreesWithEncodingJSON(t *testing.T) {
+	const m = 40_000 // several blocks
+	shares := mat.NewDense(m, 2, nil)
+	shares.Apply(func(i, c int, _ float64) float64 { return float64(i%7) * math.Pow10(c*(i%40-30)) / 7 }, shares)
+	e := &infer.Estimate{K: 2, Membership: shares, Phi: shares, Confidence: mat.Col(nil, 1, shares)}
+	type more struct{ Seconds float64 }
+	var got, want struct {
+		graphio.Result
+		more
+	}
+	want.Result, want.more = graphio.NewResult(slices.Repeat([]string{"</script>"}, m), e), more{2}
+	var text bytes.Buffer
+	if err := graphio.WriteJSON(&text, want.Result, want.more); err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(text.Bytes(), &got); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("the result does not read back: %v", err)
 	}
 }
 
