@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/spectrum"
@@ -25,4 +27,14 @@ func chooseK(matrix *spectrum.Matrix) (int, []Candidate, error) {
 		candidates[a] = Candidate{K: a + 1, Signal: e.Signal, Noise: e.Noise, Supported: a == 0 || e.Supported()}
 	}
 	return k, candidates, err
+}
+
+// noteFinerPatterns says when the chosen K is not the last that is supported.
+func (e *Estimate) noteFinerPatterns() {
+	for _, candidate := range slices.Backward(e.Evidence) {
+		if candidate.Supported && candidate.K > e.K {
+			e.note("Weaker patterns stand above the noise up to K = %d, so the communities have parts. K = %d is where the signal drops most; give a larger K for a finer view.", candidate.K, e.K)
+			return
+		}
+	}
 }

@@ -27,6 +27,7 @@ func WithChosenK(method Method) Method {
 			return nil, err
 		}
 		e.Evidence = evidence
+		e.noteFinerPatterns()
 		return e, nil
 	}
 }

@@ -20,48 +20,58 @@ const MaxChosen = 30
 // Choose returns the number of communities, and the evidence for each candidate
 // from K = 1 to a little past the last that is supported.
 func (n *Matrix) Choose() (int, []Evidence, error) {
-	const firstCount, beyond, maxRounds = 14, 2, 12
+	const firstCount, beyond, maxRounds = 14, 2, 16
 	most := min(MaxChosen, max(n.size/2, 1))
-	count, last, settled := min(firstCount, most+beyond, n.size), 0, 0
+	count, last, unchanged := min(firstCount, most+beyond, n.size), 0, 0
 	// Hubs whose noise would pass for patterns are quietened before any is looked for.
 	flat := n.fork()
 	p, err := flat.fit(1, eigen.Magnitude)
 	if err != nil {
 		return 0, nil, err
 	}
-	n = n.fork()
-	n.scale, n.observed = flat.scale, flat.observed
+	if n = n.fork(); flat.exponent != n.exponent {
+		n.rescale(flat.exponent)
+	}
 	var evidence []Evidence
-	for round := range maxRounds {
+	for range maxRounds {
 		if p, err = n.solve(count, p, eigen.Options{End: eigen.Magnitude, Tolerance: 0.05, MaxProducts: 12}); err != nil {
 			return 0, nil, err
 		}
 		before := last
-		last, evidence = n.lastSupported(p, min(most, count))
-		if round < maxQuietenings && n.quieten(p.residual(last)) {
-			continue
+		if last, evidence = n.lastSupported(p, min(most, count)); last != before {
+			unchanged = 0
 		}
+		unchanged++
 		// Patterns that are not yet found count as noise, which in a small graph can hide them all.
 		crowded := n.size < 6*MaxChosen && evidence[count-1].Signal > 0.9*evidence[count-1].Noise
 		if count < min(most+beyond, n.size) && (last >= count || crowded) {
 			count = min(2*count+2, most+beyond, n.size)
 			continue
 		}
-		// In a small graph a wrong diagonal is most of the noise, and would hide
-		// a pattern for good. So the likeliest further patterns help to fill it.
-		filling := last
-		if further := min(most, count-1); further > last {
-			filling = widestGap(evidence, last+1, further)
-		}
-		if settled++; last != before {
-			settled = 0
-		}
+		filling := likeliest(evidence, last, min(most, count-1))
 		change := n.impute(p, filling) * evidence[filling-1].Signal / evidence[min(last, count-1)].Noise
-		if change < 0.03 || settled == 3 {
+		if (change < 0.03 || unchanged > 3) && !n.quieten(p.residual(last)) {
 			break
 		}
 	}
 	return coarsest(evidence, last), evidence[:min(last+beyond, len(evidence))], nil
+}
+
+// likeliest is the number of patterns to fill the hidden entries from. In a small
+// graph a wrong diagonal is most of the noise: too few patterns would leave it
+// to hide the rest for good, and too many would learn it.
+func likeliest(evidence []Evidence, last, most int) int {
+	const wideGap = 3
+	if most < 2 {
+		return last
+	}
+	if k := widestGap(evidence, 2, most); gap(evidence, k) > wideGap {
+		return k
+	}
+	if last < most {
+		return widestGap(evidence, last+1, most)
+	}
+	return last
 }
 
 // lastSupported returns the largest k up to most whose pattern stands out, as do
@@ -123,12 +133,9 @@ func (n *Matrix) evidence(p *patterns, k int) []Evidence {
 		if a >= k {
 			p.remove(a, energy)
 		}
-		evidence[a] = Evidence{Signal: math.Abs(value), Noise: n.ceilingOfNoise(p, a, energy, max(a+1, k))}
-		if a < p.filled { // what a pattern put into the hidden entries is no evidence for it
-			hidden, u := 0.0, p.vectors.Col(a)
-			n.hidden.DoNonZero(func(i, j int, _ float64) { hidden += float64(u[i] * u[i] * u[j] * u[j]) })
-			evidence[a].Signal *= max(1-hidden, 0)
-		}
+		hidden, u := 0.0, p.vectors.Col(a) // the part of the pattern on hidden entries is no evidence for it
+		n.hidden.DoNonZero(func(i, j int, _ float64) { hidden += float64(u[i] * u[i] * u[j] * u[j]) })
+		evidence[a] = Evidence{Signal: math.Abs(value) * max(1-hidden, 1e-6), Noise: n.ceilingOfNoise(p, a, energy, max(a+1, k))}
 	}
 	return evidence
 }

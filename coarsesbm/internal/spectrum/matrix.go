@@ -30,11 +30,12 @@ type Matrix struct {
 	signed   bool
 	offset   float64     // lifts signed weights so that every node has a positive strength
 	hidden   *sparse.CSR // W_ij + offset at the hidden entries
-	filled   int         // how many patterns those were predicted from
 	strength []float64   // Σ_j |W_ij| + offset
 	ceiling  []float64   // the largest W_ij + offset of each row
 	scale    []float64   // a
 	observed []float64   // Σ_j N_ij² over the entries that are not hidden
+
+	padding, exponent float64 // a_i = (strength_i + padding)^−exponent
 }
 
 // New prepares the matrix of a graph with at least one link, and overwrites
@@ -48,12 +49,8 @@ func New(g *weights.Graph, raw bool, seed uint64) *Matrix {
 	// Weak nodes are scaled as if they had a few more links, or their noise would lead.
 	mean := floats.Sum(n.strength) / float64(n.size)
 	typicalLink := n.product.Squares / floats.Sum(n.strength)
-	extra := 0.1*mean + min(mean, 3*typicalLink)
-	scale := make([]float64, n.size)
-	for i, strength := range n.strength {
-		scale[i] = 1 / math.Sqrt(strength+extra)
-	}
-	n.rescale(scale)
+	n.padding = 0.1*mean + min(mean, 3*typicalLink)
+	n.rescale(0.5) // suits Poisson noise
 	return n
 }
 
@@ -111,8 +108,12 @@ func (n *Matrix) hide(missing *sparse.CSR) {
 const rowBlock = 128
 
 // rescale sets a.
-func (n *Matrix) rescale(scale []float64) {
-	n.scale, n.observed = scale, make([]float64, n.size)
+func (n *Matrix) rescale(exponent float64) {
+	scale, mean := make([]float64, n.size), floats.Sum(n.strength)/float64(n.size)
+	for i, strength := range n.strength {
+		scale[i] = math.Pow((strength+n.padding)/mean, -exponent) / math.Sqrt(mean)
+	}
+	n.exponent, n.scale, n.observed = exponent, scale, make([]float64, n.size)
 	squares := floats.MulTo(make([]float64, n.size), scale, scale)
 	all := floats.Sum(squares)
 	parallel.Blocks(n.size, rowBlock, func(lo, hi int) {
@@ -126,9 +127,22 @@ func (n *Matrix) rescale(scale []float64) {
 			for _, j := range columns {
 				shown -= squares[j]
 			}
-			n.observed[i] = squares[i] * (sum + n.offset*n.offset*shown)
+			n.observed[i] = max(squares[i]*(sum+n.offset*n.offset*shown), 0)
 		}
 	})
+	for i := range n.size {
+		columns, values := n.hidden.Row(i)
+		for at, j := range columns {
+			values[at] = n.plausible(i, int(j), values[at])
+		}
+	}
+}
+
+// plausible limits a hidden entry to the largest weight of its rows, and in N to
+// the length of those rows. Otherwise a node could become a pattern by itself.
+func (n *Matrix) plausible(i, j int, weight float64) float64 {
+	limit := min(n.ceiling[i], n.ceiling[j], math.Sqrt(min(n.observed[i], n.observed[j]))/(n.scale[i]*n.scale[j]))
+	return min(max(weight, -limit), limit)
 }
 
 // operator returns the product with N.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/eigen"
 	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
@@ -16,25 +16,19 @@ type patterns struct {
 	vectors *vector.Block // U
 	image   *vector.Block // N·U
 	energy  []float64     // Σ_j N_ij²
-	filled  int           // how many patterns had filled the hidden entries
 }
-
-// maxQuietenings limits the rounds in which [Matrix.quieten] may change N.
-const maxQuietenings = 4
 
 // fit finds k patterns and the hidden entries that agree with them.
 func (n *Matrix) fit(k int, end eigen.End) (p *patterns, err error) {
 	const maxRounds = 30
-	for round := range maxRounds {
+	for range maxRounds {
 		if p, err = n.solve(k, p, eigen.Options{End: end, Tolerance: 0.01, MaxProducts: 30}); err != nil {
 			return nil, err
 		}
-		change, residual := n.impute(p, k), p.residual(k)
-		if round < maxQuietenings && n.quieten(residual) {
-			continue
-		}
 		// The error of the hidden entries must be small beside the noise, however faint that is.
-		if noise := n.noiseLevel(residual, k) / math.Abs(p.values[k-1]); !(change > min(0.01, noise/4)) {
+		change, residual := n.impute(p, k), p.residual(k)
+		noise := n.noiseLevel(residual, k) / math.Abs(p.values[k-1])
+		if !(change > min(0.01, noise/4)) && !n.quieten(residual) {
 			break
 		}
 	}
@@ -54,7 +48,7 @@ func (n *Matrix) solve(count int, earlier *patterns, opts eigen.Options) (*patte
 	}
 	image := vector.NewBlock(n.size, count)
 	apply(image, found.Vectors)
-	p := &patterns{filled: n.filled, values: found.Values, vectors: found.Vectors, image: image, energy: make([]float64, n.size)}
+	p := &patterns{values: found.Values, vectors: found.Vectors, image: image, energy: make([]float64, n.size)}
 	copy(p.energy, n.observed)
 	n.hidden.DoNonZero(func(i, j int, v float64) {
 		v *= n.scale[i] * n.scale[j]
@@ -66,7 +60,6 @@ func (n *Matrix) solve(count int, earlier *patterns, opts eigen.Options) (*patte
 // impute sets the hidden entries to what the first k patterns predict. It
 // returns how much that changes N along those patterns, against the k-th of them.
 func (n *Matrix) impute(p *patterns, k int) float64 {
-	n.filled = k
 	predicted, leverage := make([]float64, n.hidden.NNZ()), make([]float64, n.size)
 	for a, value := range p.values[:k] {
 		u := p.vectors.Col(a)
@@ -82,8 +75,8 @@ func (n *Matrix) impute(p *patterns, k int) float64 {
 		moved := 0.0
 		for at := n.hidden.Start[i]; at < n.hidden.Start[i+1]; at++ {
 			j := n.hidden.Index[at]
-			unit, limit := n.scale[i]*n.scale[j], min(n.ceiling[i], n.ceiling[j])
-			next := min(max(predicted[at]/unit, -limit), limit)
+			unit := n.scale[i] * n.scale[j]
+			next := n.plausible(i, int(j), predicted[at]/unit)
 			moved += math.Abs(next-n.hidden.Value[at]) * unit
 			n.hidden.Value[at] = next
 		}
@@ -101,18 +94,20 @@ func (p *patterns) residual(k int) []float64 {
 	return energy
 }
 
-// quieten scales down the rows that are far noisier than the rest, as hubs are
-// when a weight's variance grows faster than its mean. It reports whether there were any.
+// quieten scales strong nodes down further if their rows are the noisier, as when
+// a weight's variance grows faster than its mean. It reports whether it did.
 func (n *Matrix) quieten(residual []float64) bool {
-	sum := floats.Sum(residual)
-	if unevenness := floats.Dot(residual, residual) * float64(n.size) / (sum * sum); unevenness < 1.25+6/float64(n.size) {
+	const mostExponent = 1 // suits a variance that grows as the mean squared
+	logStrength, logNoise, share := make([]float64, n.size), make([]float64, n.size), make([]float64, n.size)
+	for i, r := range residual {
+		share[i] = n.strength[i] / (n.strength[i] + n.padding)
+		logStrength[i], logNoise[i] = math.Log(n.strength[i]+n.padding), math.Log(r/share[i]+1e-300)
+	}
+	_, slope := stat.LinearRegression(logStrength, logNoise, share, false)
+	if n.exponent == mostExponent || !(slope*stat.PopStdDev(logStrength, share) > 0.2) {
 		return false
 	}
-	typical, scale := sum/float64(n.size), slices.Clone(n.scale)
-	for i, r := range residual {
-		scale[i] *= math.Sqrt(2 * typical / (r + typical))
-	}
-	n.rescale(scale)
+	n.rescale(min(n.exponent+slope/2, mostExponent))
 	return true
 }
 

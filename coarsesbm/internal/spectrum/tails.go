@@ -22,7 +22,7 @@ func (n *Matrix) temper(largest float64, raw bool) {
 	// Poisson noise gives a tail ratio of up to about 1.4, and small communities add to it.
 	const tame = 1.5
 	if ratio := n.tailRatio(); !raw && ratio > tame+20/float64(n.size)-0.1 {
-		root := max(math.Ceil(math.Log(ratio)/math.Log(tame)), 2)
+		root := min(max(math.Ceil(math.Log(ratio)/math.Log(tame)), 2), 4)
 		n.power = 1 / root
 		n.Notes = append(n.Notes, fmt.Sprintf("The weights are heavy-tailed, so that a few links would decide everything: recovery uses weight^(1/%g).", root))
 	}
