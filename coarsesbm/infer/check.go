@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -31,7 +32,8 @@ type Assumption struct {
 // CheckFit tests the paper's assumptions on w, given an estimate for it and the
 // options that made the estimate. Each test sets a misfit beside what noise
 // would give. Graphs with signed or missing weights fail at the first test, and
-// get no others.
+// get no others. Where the noise is so wild that it would excuse any misfit,
+// only the tests that fail even so are listed.
 func CheckFit(w mat.Matrix, e *Estimate, opts Options) (FitCheck, error) {
 	g, err := weights.Prepare(w, opts.Names)
 	if err != nil {
@@ -53,7 +55,12 @@ func CheckFit(w mat.Matrix, e *Estimate, opts Options) (FitCheck, error) {
 		free := fitBlocks(g.Links, shares)
 		assumptions = append(assumptions,
 			checkSizes(free, sizes), checkBalance(fitBlocks(g.Links, profiles), free.dispersion, nu),
-			checkAffinities(free), checkNoise(free, g.Counts))
+			checkAffinities(free))
+		noise := checkNoise(free, g.Counts)
+		if !noise.Holds && free.dispersion > stat.Mean(g.Links.Value, nil) { // noise larger than the weights
+			assumptions = append(assumptions[:1], slices.DeleteFunc(assumptions[1:], func(a Assumption) bool { return a.Holds })...)
+		}
+		assumptions = append(assumptions, noise)
 	}
 	return FitCheck{assumptions, !slices.ContainsFunc(assumptions, func(a Assumption) bool { return !a.Holds })}, nil
 }
@@ -105,7 +112,7 @@ func checkBalance(fit *blocks, dispersion float64, nu int) Assumption {
 	return Assumption{
 		Name:     "even splits (Definitions 2 and 3)",
 		Holds:    withinNoise(ratio, m*(k-1), 0.4),
-		Evidence: fmt.Sprintf("the misfit of the nearest balanced profiles (ν = %d) is %.3g times the noise", nu, ratio),
+		Evidence: fmt.Sprintf("the misfit of the nearest balanced profiles (ν = %d) is %s times the noise", nu, rounded(ratio)),
 	}
 }
 
@@ -127,10 +134,9 @@ func checkAffinities(fit *blocks) Assumption {
 		}
 	}
 	return Assumption{
-		Name:  "one p and one q (eq. 2)",
-		Holds: holds,
-		Evidence: fmt.Sprintf("the mean weight is %.3g to %.3g within communities, and %.3g to %.3g between them",
-			max(slices.Min(within), 0), slices.Max(within), max(slices.Min(between), 0), max(slices.Max(between), 0)),
+		Name:     "one p and one q (eq. 2)",
+		Holds:    holds,
+		Evidence: fmt.Sprintf("the mean weight is %s within communities, and %s between them", span(within), span(between)),
 	}
 }
 
@@ -138,9 +144,22 @@ func checkNoise(fit *blocks, counts bool) Assumption {
 	a := Assumption{Name: "independent edges (Lemma 1)", Evidence: "this can be judged only from counts"}
 	if counts {
 		a.Holds = withinNoise(fit.dispersion, fit.pairs, 0.1)
-		a.Evidence = fmt.Sprintf("a weight's variance is %.3g times its mean; the model allows at most 1", fit.dispersion)
+		a.Evidence = fmt.Sprintf("a weight's variance is %s times its mean; the model allows at most 1", rounded(fit.dispersion))
 	}
 	return a
+}
+
+// rounded prints three significant digits, and never an exponent for an everyday number.
+func rounded(v float64) string {
+	if v >= 1000 && v < 1e9 {
+		return fmt.Sprintf("%.0f", v)
+	}
+	return fmt.Sprintf("%.3g", v)
+}
+
+// span prints the range of some fitted means, which are at least 0.
+func span(means []float64) string {
+	return strings.Join(slices.Compact([]string{rounded(max(slices.Min(means), 0)), rounded(max(slices.Max(means), 0))}), " to ")
 }
 
 // nearestProfiles moves each row to the nearest balanced profile, and returns the largest support.

@@ -58,6 +58,7 @@ func TestMixtureAccuracy(t *testing.T) {
 		{"mostly pure", "", func(*mixedGraph) {}, 0.035},
 		{"well mixed", "", func(g *mixedGraph) { g.dirichlet = 1 }, 0.06},
 		{"pure and sparse", "", func(g *mixedGraph) { g.m, g.r, g.sizeSD, g.p, g.q = 500, 1, 0, 0.12, 0.01 }, 0.01},
+		{"small communities", "", func(g *mixedGraph) { g.m, g.k, g.r, g.dirichlet = 36, 6, 100, 0.08 }, 0.06},
 		{"hubs", "", func(g *mixedGraph) { g.sizeSD = 1.2 }, 0.035},
 		{"disassortative", "", func(g *mixedGraph) { g.p, g.q = g.q, g.p }, 0.045},
 		{"unequal communities", "", func(g *mixedGraph) {

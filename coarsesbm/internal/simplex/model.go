@@ -38,7 +38,7 @@ type model struct {
 func newModel(cloud *Cloud, corners *mat.Dense) *model {
 	m, k := cloud.Points.Dims()
 	f := &model{
-		cloud: cloud, k: k, velocity: mat.NewDense(k, k, nil), prior: newPrior(k),
+		cloud: cloud, k: k, velocity: mat.NewDense(k, k, nil), prior: newPrior(k, cloud.Rough),
 		extra: slices.Repeat([]float64{firstExtra}, k), toStrength: make([]float64, k),
 	}
 	for i := range m {

@@ -19,12 +19,16 @@ const (
 // prior is p(θ) ∝ Π_k [atom_k·δ(θ_k) + slab(θ_k)] on the simplex. The atoms put
 // mass on its corners and faces, and the slab is piecewise linear.
 type prior struct {
-	atom []float64
-	slab [knots]float64
+	atom      []float64
+	slab      [knots]float64
+	leastAtom float64
 }
 
-func newPrior(k int) *prior {
-	p := &prior{atom: slices.Repeat([]float64{0.3}, k)}
+func newPrior(k int, rough bool) *prior {
+	p := &prior{atom: slices.Repeat([]float64{0.3}, k), leastAtom: 1e-3}
+	if rough {
+		p.leastAtom = 0.6
+	}
 	for b := range p.slab {
 		p.slab[b] = 1
 	}
@@ -61,7 +65,7 @@ func (p *prior) learn(zeros, atKnot []float64, n, slabStep float64) {
 	floats.Scale(scale, p.slab[:])
 	for c := range p.atom {
 		oddsRatio := (zeros[c] + 2) / (n - zeros[c] + 2) * (n - expectedZeros[c] + 2) / (expectedZeros[c] + 2)
-		p.atom[c] = min(max(p.atom[c]*scale*oddsRatio*parsimony, 1e-3), 1e2)
+		p.atom[c] = min(max(p.atom[c]*scale*oddsRatio*parsimony, p.leastAtom), 1e2)
 	}
 }
 

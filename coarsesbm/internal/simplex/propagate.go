@@ -139,7 +139,26 @@ func (w *worker) observe(b *belief) {
 		w.noise += row[c]
 		x[c] = (x[c] + (b.size-sum)/float64(k)) / b.size
 	}
+	if !(w.noise > 0 && w.noise < mostNoise && floats.Dot(x, x) < mostNoise) {
+		w.observeNothing()
+	}
 	copy(w.mean, x)
+}
+
+// mostNoise is a variance of the shares so large that they are as good as unseen.
+// Anything larger would swamp the prior's factors with rounding.
+const mostNoise = 1e3
+
+func (w *worker) observeNothing() {
+	k := float64(w.k)
+	for c := range w.k {
+		w.observed[c] = 1 / k
+		for d := range w.k {
+			w.cov[c*w.k+d] = -mostNoise / (k * k)
+		}
+		w.cov[c*w.k+c] += mostNoise / k
+	}
+	w.noise = mostNoise
 }
 
 // multiply multiplies the Gaussian posterior by exp(shift·θ_c − precision·θ_c²/2).

@@ -25,6 +25,9 @@ type Cloud struct {
 	Spread []float64
 	Noise  func(z []float64) *mat.Dense
 	Sizes  []float64 // fine nodes in each c-node; nil if unknown
+	// Rough says that K dimensions leave structure out. Such points lie on no
+	// simplex, and one grown to hold them all would have no point near a corner.
+	Rough bool
 }
 
 // Posterior summarises each c-node's shares.

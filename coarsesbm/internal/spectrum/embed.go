@@ -40,6 +40,17 @@ func (n *Matrix) Embed(k int) (*Embedding, error) {
 	level := n.noiseLevel(residual, k)
 	e.Spread = n.spread(residual, level)
 	e.Noise = n.noiseOf(e, level)
+	if k == n.size {
+		return e, nil
+	}
+	// What k patterns leave out acts as noise, and is as strong as the next pattern.
+	if p, err = n.solve(k+1, p, eigen.Options{End: eigen.Magnitude, MaxProducts: 3}); err != nil {
+		return nil, err
+	}
+	if next := n.evidence(p, k)[k]; next.Supported() {
+		e.Rough = true
+		floats.Scale(math.Pow(next.Signal/next.Noise, 2), e.Spread)
+	}
 	return e, nil
 }
 
@@ -69,7 +80,7 @@ func (n *Matrix) noiseOf(e *Embedding, level float64) func(z []float64) *mat.Den
 		gain[a] = math.Copysign(2/max(math.Abs(value)+math.Sqrt(max(value*value-4*level*level, 0)), 2*level), value)
 	}
 	stride := (n.size + 20_000 - 1) / 20_000 // this many nodes settle a K×K matrix
-	total, meanSpread := floats.Sum(n.strength), floats.Sum(e.Spread)/float64(n.size)
+	total, relativeSpread := floats.Sum(n.strength), floats.ScaleTo(make([]float64, n.size), float64(n.size)/floats.Sum(e.Spread), e.Spread)
 	const background = 0.1 // of the mean variance is on every pair, however small its fitted mean
 	return func(z []float64) *mat.Dense {
 		dual, y, shape := floats.MulTo(make([]float64, k), z, e.Metric), make([]float64, k), make([]float64, 0, n.size/stride+1)
@@ -84,7 +95,7 @@ func (n *Matrix) noiseOf(e *Embedding, level float64) func(z []float64) *mat.Den
 			if n.signed {
 				variance = even
 			}
-			variance *= e.Spread[j] / meanSpread * (n.scale[j] * n.scale[j]) * (n.scale[j] * n.scale[j])
+			variance *= relativeSpread[j] * (n.scale[j] * n.scale[j]) * (n.scale[j] * n.scale[j])
 			floats.MulTo(y, e.Points.RawRowView(j), gain)
 			for a, v := range y {
 				floats.AddScaled(cov.RawRowView(a), variance*v, y)

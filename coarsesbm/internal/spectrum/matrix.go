@@ -3,6 +3,7 @@
 package spectrum
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -23,10 +24,9 @@ type Matrix struct {
 
 	size     int
 	seed     uint64
-	links    *sparse.CSR // W, in units of unit and raised to power
+	links    *sparse.CSR // W, or a root of it, over unit
 	product  *packed.Matrix
 	unit     float64
-	power    float64
 	signed   bool
 	offset   float64     // lifts signed weights so that every node has a positive strength
 	hidden   *sparse.CSR // W_ij + offset at the hidden entries
@@ -41,17 +41,42 @@ type Matrix struct {
 // New prepares the matrix of a graph with at least one link, and overwrites
 // its weights. With raw, it takes no root of heavy-tailed weights.
 func New(g *weights.Graph, raw bool, seed uint64) *Matrix {
-	n := &Matrix{size: g.Links.Rows, seed: seed, links: g.Links, power: 1, signed: g.Negative != ""}
-	n.temper(g.Largest, raw)
+	n := &Matrix{size: g.Links.Rows, seed: seed, links: g.Links, unit: g.Largest, signed: g.Negative != ""}
+	if n.signed {
+		n.Notes = append(n.Notes, "Some weights are negative, so they are treated as signed, with Gaussian noise; none is clipped.")
+	}
+	n.transform(func(weights []float64) {
+		for at := range weights {
+			weights[at] /= n.unit
+		}
+	})
+	n.load(g.Missing)
+	if raw {
+		return n
+	}
+	if root := n.root(); root > 1 {
+		n.transform(func(weights []float64) {
+			for at, v := range weights {
+				weights[at] = math.Copysign(math.Pow(math.Abs(v), 1/root), v)
+			}
+		})
+		n.unit = math.Pow(n.unit, 1/root)
+		n.load(g.Missing)
+		n.Notes = append(n.Notes, fmt.Sprintf("The weights are heavy-tailed, so that a few links would decide everything: recovery uses weight^(1/%g).", root))
+	}
+	return n
+}
+
+// load builds N from the links.
+func (n *Matrix) load(missing *sparse.CSR) {
 	n.product = packed.Pack(n.links)
-	n.hide(g.Missing)
+	n.hide(missing)
 
 	// Weak nodes are scaled as if they had a few more links, or their noise would lead.
 	mean := floats.Sum(n.strength) / float64(n.size)
 	typicalLink := n.product.Squares / floats.Sum(n.strength)
 	n.padding = 0.1*mean + min(mean, 3*typicalLink)
 	n.rescale(0.5) // suits Poisson noise
-	return n
 }
 
 // fork returns a matrix whose hidden entries and scale can change without changing n's.
@@ -82,7 +107,6 @@ func (n *Matrix) hide(missing *sparse.CSR) {
 	})
 	if n.signed {
 		n.offset = 2 * max(floats.Sum(n.strength)/float64(m*m)-2*floats.Sum(n.product.Degree)/floats.Sum(observed), 0)
-		n.Notes = append(n.Notes, "Some weights are negative, so they are treated as signed, with Gaussian noise; none is clipped.")
 	}
 	floats.AddConst(n.offset*float64(m)+1e-30, n.strength)
 	floats.AddConst(n.offset, n.ceiling)

@@ -1,7 +1,6 @@
 package spectrum
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -10,30 +9,25 @@ import (
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 )
 
-// temper divides the weights by the largest, so that their unit has no effect,
-// and takes a root of them if they are heavy-tailed and not wanted raw.
-func (n *Matrix) temper(largest float64, raw bool) {
-	values := n.links.Value
-	parallel.Blocks(len(values), 1<<14, func(lo, hi int) {
-		for at := lo; at < hi; at++ {
-			values[at] /= largest
+// root is the root to take of the weights so that a few of them do not decide
+// everything. It is 1 unless they are heavy-tailed.
+func (n *Matrix) root() float64 {
+	const tame, mostRoot = 1.5, 4 // tame is a tail ratio
+	ratio := n.tailRatio()
+	if ratio < 1.35+10/float64(n.size) { // Poisson noise gives up to about this
+		return 1
+	}
+	if n.size < 6*MaxChosen { // a few strong links may simply be a small community
+		if k, evidence, err := n.Choose(); err == nil && 1 < k && k < len(evidence) && gap(evidence, k) > 2 && !evidence[k].Supported() {
+			return 1
 		}
-	})
-	// Poisson noise gives a tail ratio of up to about 1.4, and small communities add to it.
-	const tame = 1.5
-	if ratio := n.tailRatio(); !raw && ratio > tame+20/float64(n.size)-0.1 {
-		root := min(max(math.Ceil(math.Log(ratio)/math.Log(tame)), 2), 4)
-		n.power = 1 / root
-		n.Notes = append(n.Notes, fmt.Sprintf("The weights are heavy-tailed, so that a few links would decide everything: recovery uses weight^(1/%g).", root))
 	}
-	if n.power != 1 {
-		parallel.Blocks(len(values), 1<<14, func(lo, hi int) {
-			for at := lo; at < hi; at++ {
-				values[at] = math.Copysign(math.Pow(math.Abs(values[at]), n.power), values[at])
-			}
-		})
-	}
-	n.unit = math.Pow(largest, n.power)
+	return min(max(math.Ceil(math.Log(ratio)/math.Log(tame)), 2), mostRoot)
+}
+
+// transform lets change rewrite the weights, a block at a time.
+func (n *Matrix) transform(change func(weights []float64)) {
+	parallel.Blocks(n.links.NNZ(), 1<<14, func(lo, hi int) { change(n.links.Value[lo:hi]) })
 }
 
 // tailRatio is the median, over some nodes, of the strongest link over the fifth
@@ -41,12 +35,7 @@ func (n *Matrix) temper(largest float64, raw bool) {
 // with a few of the weakest links added to both so that small counts do not dominate.
 func (n *Matrix) tailRatio() float64 {
 	const sample, fewestLinks, rank = 64, 10, 5
-	strength := make([]float64, n.size)
-	for i := range strength {
-		_, values := n.links.Row(i)
-		strength[i] = floats.Norm(values, 1)
-	}
-	total := floats.Sum(strength)
+	strength, total := n.strength, floats.Sum(n.strength)
 	var ratios []float64
 	for i := 0; i < n.size; i += (n.size + sample - 1) / sample {
 		columns, values := n.links.Row(i)
