@@ -38,29 +38,31 @@ func sharesOf(row []float64, shares mat.Matrix, i int) []float64 {
 }
 
 // Order lists the nodes by main community, then the pure before the mixed, and
-// the mixed by their second community. Unplaced nodes come last.
+// the mixed by their other communities. Unplaced nodes come last.
 func Order(shares mat.Matrix) []int {
-	const mixed = 0.2 // the least share that counts as a second community
+	const mixed = 0.2 // the least share that counts as another community
 	type key struct {
-		main, second, node int
-		share              float64
+		main, second, third, node int
+		share                     float64
 	}
 	m, k := shares.Dims()
 	keys, row := make([]key, m), make([]float64, k)
 	for node := range keys {
 		sharesOf(row, shares, node)
 		main := floats.MaxIdx(row)
-		keys[node] = key{main: main, second: -1, node: node, share: row[main]}
+		keys[node] = key{main: main, second: -1, third: -1, node: node, share: row[main]}
 		if row[main] == 0 {
 			keys[node].main = k
 		}
 		row[main] = 0
-		if second := floats.MaxIdx(row); row[second] >= mixed {
-			keys[node].second = second
+		for _, next := range []*int{&keys[node].second, &keys[node].third} {
+			if c := floats.MaxIdx(row); row[c] >= mixed {
+				*next, row[c] = c, 0
+			}
 		}
 	}
 	slices.SortFunc(keys, func(a, b key) int {
-		return cmp.Or(a.main-b.main, a.second-b.second, cmp.Compare(b.share, a.share), a.node-b.node)
+		return cmp.Or(a.main-b.main, a.second-b.second, a.third-b.third, cmp.Compare(b.share, a.share), a.node-b.node)
 	})
 	order := make([]int, m)
 	for at, key := range keys {

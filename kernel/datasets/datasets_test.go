@@ -90,3 +90,14 @@ func TestMissingDataNamesTheFix(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// The tour says so.
+func TestHawaiiIsACommunityOfItsOwn(t *testing.T) {
+	f := loaded(t, Flights)
+	airports := f.AirportCommunities(1)
+	_, k := airports.Dims()
+	hawaii := slices.Index(f.States.Names, "HI")
+	if share, size := f.StateShares(airports).At(hawaii, k-1), mat.Sum(airports.ColView(k-1)); share < 0.999 || int(size) != len(f.ByState[hawaii]) {
+		t.Errorf("the smallest community has %g airports and %g of Hawaii's flights", size, share)
+	}
+}

@@ -31,10 +31,10 @@ type Control struct {
 }
 
 // Live displays sliders, and calls draw with their values whenever one moves.
-// What draw shows replaces what it showed before, and an error that it returns
-// is shown in its place. The cell runs until the reader presses Stop. With no
+// What draw shows replaces what it showed before, and after a move so does any
+// error that would end a cell. The cell runs until the reader presses Stop. With no
 // browser, as in a headless run, Live draws once and returns.
-func Live(controls []Control, draw func(values map[string]float64) error) {
+func Live(controls []Control, draw func(values map[string]float64)) {
 	b := &board{controls: controls, id: rand.Text()}
 	for _, c := range controls {
 		if b.positions = append(b.positions, slices.Index(c.Values, c.Start)); !slices.Contains(c.Values, c.Start) {
@@ -42,7 +42,7 @@ func Live(controls []Control, draw func(values map[string]float64) error) {
 		}
 	}
 	send(b.sliders(false), b.id)
-	Check(b.redraw(draw))
+	b.show(func() { draw(b.values()) })
 	if gonbui.IsNotebook && os.Getenv("COARSESBM_HEADLESS") == "" {
 		b.follow(draw)
 		send(b.sliders(false), b.id)
@@ -65,7 +65,7 @@ type move struct {
 }
 
 // follow redraws at each move, until it is stopped or no browser answers.
-func (b *board) follow(draw func(map[string]float64) error) {
+func (b *board) follow(draw func(map[string]float64)) {
 	const patience = 3 * time.Second
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
@@ -80,9 +80,7 @@ func (b *board) follow(draw func(map[string]float64) error) {
 		case m := <-moves:
 			if !slices.Equal(m.Positions, b.positions) {
 				b.positions = m.Positions
-				if err := b.redraw(draw); err != nil {
-					b.show(func() { Text("**Cannot draw this:** %v", err) })
-				}
+				b.redraw(draw)
 			}
 			if m.Stop {
 				return
@@ -117,13 +115,32 @@ func (b *board) listen() <-chan move {
 	return moves
 }
 
-func (b *board) redraw(draw func(map[string]float64) error) (err error) {
+func (b *board) values() map[string]float64 {
 	values := map[string]float64{}
 	for i, c := range b.controls {
 		values[c.Name] = c.Values[b.positions[i]]
 	}
-	b.show(func() { err = draw(values) })
-	return err
+	return values
+}
+
+// refusal unwinds a drawing that has failed.
+type refusal struct{ error }
+
+// redraw shows what draw does at the present positions, or why it cannot.
+func (b *board) redraw(draw func(map[string]float64)) {
+	usual := fail
+	defer func() {
+		fail = usual
+		switch cause := recover().(type) {
+		case nil:
+		case refusal:
+			b.show(func() { Text("**Cannot draw this:** %v", cause.error) })
+		default:
+			panic(cause)
+		}
+	}()
+	fail = func(err error) { panic(refusal{err}) }
+	b.show(func() { draw(b.values()) })
 }
 
 // show puts what paint displays in the places of the last drawing.
@@ -133,9 +150,9 @@ func (b *board) show(paint func()) {
 	display = func(o output) {
 		send(o, fmt.Sprint(b.id, count))
 		count++
+		b.outputs = max(b.outputs, count)
 	}
 	paint()
-	b.outputs = max(b.outputs, count)
 	for count < b.outputs {
 		display(output{})
 	}

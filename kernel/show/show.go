@@ -24,8 +24,11 @@ type output struct {
 // display is where output goes. [Live] redirects it.
 var display = func(o output) { send(o, "") }
 
-// exit is replaced in tests.
-var exit = os.Exit
+// fail does not return. [Live] replaces it, so as to outlive an error.
+var fail = func(err error) {
+	fmt.Fprintln(os.Stderr, err)
+	os.Exit(1)
+}
 
 // send adds an output to the cell, or replaces the last one that had the same id.
 func send(o output, id string) {
@@ -51,8 +54,7 @@ func send(o output, id string) {
 // Check ends the cell if err is not nil.
 func Check(err error) {
 	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		exit(1)
+		fail(err)
 	}
 }
 
