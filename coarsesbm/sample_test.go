@@ -206,6 +206,16 @@ func TestABillionFineNodes(t *testing.T) {
 	}
 }
 
+func TestThePapersFineGraphIsSmall(t *testing.T) {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	edges := float64(valueOf(paperSSBM.Sample(1))(t).Edges())
+	runtime.ReadMemStats(&after)
+	if bytes := float64(after.TotalAlloc - before.TotalAlloc); bytes > 5*edges || math.Abs(edges/paperSSBM.ExpectedEdges()-1) > 0.002 {
+		t.Errorf("%g edges took %g bytes", edges, bytes)
+	}
+}
+
 func errorOf[Value any](_ Value, err error) error { return err }
 
 func checkRefusals(t *testing.T, refusals map[string]error) {
