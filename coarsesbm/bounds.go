@@ -2,6 +2,7 @@ package coarsesbm
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/bound"
 )
@@ -94,13 +95,17 @@ func (c UpperCurve) Log(m int) (float64, error) {
 	if err := checkCurveAt(m); err != nil {
 		return 0, err
 	}
-	return c.upper.Log(m, 0), nil
+	return c.upper.Log(m), nil
 }
 
-// LeastM is the least m in [from, to] whose log bound is at most targetLog < 0,
-// if there is one. It is exact, although the bound is not monotone in m.
+// LeastM is the least m in [from, to] whose log bound is at most targetLog, if
+// there is one. It is exact, although the bound is not monotone in m.
 func (c UpperCurve) LeastM(from, to int, targetLog float64) (m int, found bool) {
-	m = c.upper.First(max(from, 2), min(to, MaxBoundM), targetLog)
+	from, to = max(from, 2), min(to, MaxBoundM)
+	if !(targetLog < 0) || math.IsInf(targetLog, -1) { // every m meets it, or none
+		return from, from <= to && targetLog >= 0
+	}
+	m = c.upper.First(from, to, targetLog)
 	return m, m != 0
 }
 

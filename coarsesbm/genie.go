@@ -21,7 +21,8 @@ import (
 // Limits on a simulation of the genie.
 const (
 	maxGenieProfiles = 2000
-	maxGenieMasses   = 5_000_000 // levels × distinct weights
+	maxGenieMasses   = 5_000_000  // levels × distinct weights
+	maxGenieWeights  = 25_000_000 // non-zero, in one whole graph
 	maxGenieTrials   = 10_000_000
 )
 
@@ -51,6 +52,11 @@ func (m Model) Genie(trials int, seed uint64) (Genie, error) {
 	l, judge, err := m.genie(trials)
 	if err != nil {
 		return Genie{}, err
+	}
+	nodes, mean := float64(m.M), float64(m.R*m.R)*max(m.P, m.Q)
+	if weights := nodes * nodes * min(mean, 1); weights > maxGenieWeights {
+		return Genie{}, fmt.Errorf("%w as whole graphs: each has up to %.2g non-zero weights, and the limit is %d; lower m, or simulate one c-node at a time, as RareGenie and the planner do",
+			ErrTooLargeToSimulate, weights, maxGenieWeights)
 	}
 	nodeErrors, failures, errs := make([]float64, trials), make([]float64, trials), make([]error, trials)
 	parallel.Blocks(trials, 1, func(trial, _ int) {
@@ -94,7 +100,7 @@ type RareGenie struct {
 }
 
 // RareGenie simulates the genie at one c-node, by importance sampling. A thousand
-// trials give the error to within about 20%, whether it is 0.1 or 1e-100, in a
+// trials typically give the error to within 20%, whether it is 0.1 or 1e-100, in a
 // time that does not grow with m.
 func (m Model) RareGenie(trials int, seed uint64) (RareGenie, error) {
 	l, judge, err := m.genie(trials)

@@ -99,6 +99,7 @@ func TestGenieAtTheExtremes(t *testing.T) {
 		t.Errorf("no error is possible, but got %+v", got)
 	}
 	checkRefusals(t, map[string]error{
+		"one c-node at a time":  errorOf(atFigure2(6000, 4).Genie(10, 1)),
 		"choose from 2":         errorOf(sure.Genie(1, 1)),
 		"too large to simulate": errorOf(coarsesbm.Model{M: 30, R: 2, K: 100, Nu: 2, P: 0.5}.RareGenie(10, 1)),
 	})

@@ -4,6 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/binomial"
 	"github.com/coarsesbm/lab/coarsesbm/internal/bound"
@@ -44,27 +48,46 @@ func (m Model) levels() (levels, error) {
 	if err := m.validateRecovery(); err != nil {
 		return levels{}, err
 	}
-	probabilities, err := m.Prior.Probabilities(m.K, m.Nu)
+	bySize, err := m.Prior.bySize(m.K, m.Nu)
 	if err != nil {
 		return levels{}, err
 	}
-	bySize, count := make([]float64, m.Nu), 1
-	for i := range bySize {
-		count = count * (m.K - i) / (i + 1)
-		bySize[i] = probabilities[0]
-		for _, probability := range probabilities[:count] {
-			if probability != bySize[i] {
-				return levels{}, errUnevenPrior
-			}
-		}
-		probabilities = probabilities[count:]
-	}
 	return levels{model: m, table: symmetry.New(m.K, bySize)}, nil
+}
+
+// bySize is the probability of one profile for each size of support, under a
+// valid prior. It does not list the profiles.
+func (s Prior) bySize(k, nu int) ([]float64, error) {
+	bySize, weights, total := make([]float64, nu), s.Weights, 0.0
+	for i := range bySize {
+		count := combin.Binomial(k, i+1)
+		switch bySize[i] = 1; {
+		case s.Weights != nil:
+			if bySize[i] = slices.Min(weights[:count]); bySize[i] != slices.Max(weights[:count]) {
+				return nil, errUnevenPrior
+			}
+			weights = weights[count:]
+		case s.InverseSupport:
+			bySize[i] /= float64(i + 1)
+		}
+		total += float64(count) * bySize[i]
+	}
+	floats.Scale(1/total, bySize)
+	return bySize, nil
 }
 
 func (l levels) count() int { return len(l.table.Levels) }
 
 func (l levels) omega(u int) float64 { return l.table.Levels[u].Value() }
+
+// between is the level of two profiles.
+func (l levels) between(a, b Profile) int {
+	common := a.Common(b)
+	if common == 0 {
+		return 0
+	}
+	return l.table.Index(symmetry.Level{Common: common, Product: len(a) * len(b)})
+}
 
 func (l levels) law(u int) EdgeLaw {
 	pairs, level := l.model.R*l.model.R, l.table.Levels[u]

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/coarsesbm/lab/coarsesbm/internal/logspace"
-	"github.com/coarsesbm/lab/coarsesbm/internal/symmetry"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/logspace"
 )
 
 // Limits on the profiles, where their symmetry is no help.
@@ -153,11 +153,6 @@ func (m Model) chDivergences(tau float64) (func(a, b Profile) Divergence, error)
 		}
 		return terms.maximise()
 	}, err
-}
-
-// between is the level of two profiles.
-func (l levels) between(a, b Profile) int {
-	return l.table.Index(symmetry.Level{Common: a.Common(b), Product: len(a) * len(b)})
 }
 
 // chTerm is s_c, ln U_ac and ln U_bc.

@@ -59,7 +59,7 @@ type TableCell struct {
 	Density, Coverage string  // the row: the orders of f and of r
 	Classic           Verdict // the table's, for the same f without coarsening
 	Published         Verdict // the table's
-	Proved            Verdict // by Theorems U and L, from the full weights
+	Proved            Verdict // by Theorems U and L, from the weights off the diagonal
 }
 
 // Validate reports the first unusable parameter.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/bound"
+	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 )
 
 // BestTau is the τ with the least [Model.UpperBinarisedLog]. Where the bound
@@ -45,23 +46,29 @@ type thresholdSearch struct {
 	tried map[int]thresholdScore
 }
 
-func (s thresholdSearch) score(threshold int) thresholdScore {
-	score, known := s.tried[threshold]
-	if !known {
-		d := s.binarisedDistances(threshold)
-		score = thresholdScore{threshold, bound.NewUpper(s.table, d).Log(s.model.M, 0), d.Closest(s.table)}
-		s.tried[threshold] = score
+// scores tries the thresholds that have not been tried, on all cores.
+func (s thresholdSearch) scores(thresholds []int) []thresholdScore {
+	scores := make([]thresholdScore, len(thresholds))
+	parallel.Blocks(len(scores), 1, func(i, _ int) {
+		var known bool
+		if scores[i], known = s.tried[thresholds[i]]; !known {
+			d := s.binarisedDistances(thresholds[i])
+			scores[i] = thresholdScore{thresholds[i], bound.NewUpper(s.table, d).Log(s.model.M), d.Closest(s.table)}
+		}
+	})
+	for _, score := range scores {
+		s.tried[score.threshold] = score
 	}
-	return score
+	return scores
 }
 
 // best scans [lo, hi] at some points, then looks closer around the best few.
 func (s thresholdSearch) best(lo, hi, points, few int) thresholdScore {
-	stride := max(1, (hi-lo+points-2)/(points-1))
-	scores := []thresholdScore{s.score(hi)}
+	stride, thresholds := max(1, (hi-lo+points-2)/(points-1)), []int{hi}
 	for threshold := lo; threshold < hi; threshold += stride {
-		scores = append(scores, s.score(threshold))
+		thresholds = append(thresholds, threshold)
 	}
+	scores := s.scores(thresholds)
 	slices.SortStableFunc(scores, thresholdScore.compare)
 	best := scores[0]
 	if stride == 1 {

@@ -99,7 +99,11 @@ func (g Goal) tooFew(m int) error {
 	if least > coarsesbm.MaxBoundM {
 		return g.hopeless()
 	}
-	return fmt.Errorf("%w at m=%d for any r up to %d; raise m to %d, or raise the target", ErrNoGuarantee, m, most, least)
+	r, err := g.leastR(least, 0, most)
+	if err != nil {
+		return err
+	}
+	return fmt.Errorf("%w at m=%d for any r up to %d; raise m to %d, with r=%d, or raise the target", ErrNoGuarantee, m, most, least, r)
 }
 
 func (g Goal) hopeless() error {

@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -151,6 +152,20 @@ func TestBinarisingMatchesAScanOfThresholds(t *testing.T) {
 	}
 	if got.M != want || must(city.Model(got.M, 10).UpperBinarisedLog(got.TauAtM)) > math.Log(city.Target) || got.UpperLog <= must(city.Model(400, 10).UpperLog()) {
 		t.Errorf("got %+v, want m=%d", got, want)
+	}
+}
+
+func TestExtremeGoalsGiveOrderedNumbers(t *testing.T) {
+	for _, pq := range [][2]float64{{1, 0}, {0, 1}, {1e-9, 0}, {1, 1 - 1e-9}, {0.5, 1e-300}} {
+		for _, target := range []float64{1e-300, 0.999} {
+			g := plan.Goal{K: 3, Nu: 2, P: pq[0], Q: pq[1], Target: target, Budget: 1e6}
+			for _, row := range slices.Concat(must(g.RegionsInM(2)), must(g.RegionsInR(2)), must(g.RegionsInR(5000))) {
+				s := cmp.Or(row.SimulatedLog, &coarsesbm.Simulated{})
+				if !(row.LowerLog <= row.UpperLog && row.UpperLog <= 0 && s.Lower <= s.Mean && s.Mean <= s.Upper && s.Upper <= 0) {
+					t.Errorf("%+v: got %+v, simulated at %+v", g, row, s)
+				}
+			}
+		}
 	}
 }
 

@@ -27,11 +27,8 @@ func NewUpper(table *symmetry.Table, d Distances) *Upper {
 	return u
 }
 
-// Log is the bound at m ≥ 2 c-nodes, or the ceiling if that is less. A low
-// ceiling saves work.
-func (u *Upper) Log(m int, ceiling float64) float64 {
-	return u.floor(span{m, m}, ceiling, logspace.Zero)
-}
+// Log is the bound at m ≥ 2 c-nodes.
+func (u *Upper) Log(m int) float64 { return u.floor(span{m, m}, 0, logspace.Zero) }
 
 // First is the least m from least to most at which the bound is at most the
 // target, or 0. The bound rises and falls with m, so this is a branch and bound

@@ -27,6 +27,7 @@ type Sampler struct {
 	*Genie
 	LogCeiling float64 // ln C, which no result exceeds
 	others     int
+	prior      []float64
 	laws       [][][len(tilts)]*tiltedLaw // by the two levels and the tilt
 	truths     []int                      // one profile of each kind
 	tiltOf     [][]int                    // by kind and rival
@@ -44,6 +45,9 @@ func (g *Genie) NewSampler(kinds []symmetry.Kind, m int) *Sampler {
 	s := &Sampler{Genie: g, others: m - 1, laws: make([][][len(tilts)]*tiltedLaw, len(g.LogMasses))}
 	for u := range s.laws {
 		s.laws[u] = make([][len(tilts)]*tiltedLaw, len(g.LogMasses))
+	}
+	for _, logPrior := range g.LogPrior {
+		s.prior = append(s.prior, math.Exp(logPrior))
 	}
 	var logBounds []float64
 	truth := 0
@@ -69,8 +73,8 @@ func (g *Genie) NewSampler(kinds []symmetry.Kind, m int) *Sampler {
 func (s *Sampler) chernoff(truth, rival int) (tilt int, logBound float64) {
 	levels := len(s.LogMasses)
 	masses := make([]float64, levels*levels)
-	for c, logPrior := range s.LogPrior {
-		masses[int(s.Levels[truth][c])*levels+int(s.Levels[rival][c])] += math.Exp(logPrior)
+	for c, prior := range s.prior {
+		masses[int(s.Levels[truth][c])*levels+int(s.Levels[rival][c])] += prior
 	}
 	var logBounds [len(tilts)]float64
 	for i, t := range tilts {
