@@ -49,7 +49,7 @@ func (n *Matrix) Embed(k int) (*Embedding, error) {
 	}
 	if next := n.evidence(p, k)[k]; next.Supported() {
 		e.Rough = true
-		floats.Scale(math.Pow(next.Signal/next.Noise, 2), e.Spread)
+		floats.Scale(next.Signal*next.Signal/(next.Noise*next.Noise), e.Spread)
 	}
 	return e, nil
 }

@@ -160,8 +160,9 @@ func (n *Matrix) ceilingOfNoise(p *patterns, a int, energy []float64, removed in
 	if concentration < 1/2.5 {
 		echo = min(echo, 6*max(level, math.Sqrt(dwelt)))
 	}
-	// The edge of a finite matrix wanders (Tracy–Widom); about 1 in 100 pass this.
-	return max(echo, level*(2+2.4*math.Pow(free, -2.0/3)+12*math.Pow(free, -1.3)))
+	// The edge of a finite matrix wanders (Tracy–Widom), and rows of uneven energy push it out.
+	uneven := math.Sqrt(floats.Dot(energy, energy)*float64(n.size)) / floats.Sum(energy)
+	return max(echo, level*min(uneven, 1.15)*(2+2.4*math.Pow(free, -2.0/3)+12*math.Pow(free, -1.3)))
 }
 
 // noiseLevel is x, from the rows' energies once k patterns are taken out.
