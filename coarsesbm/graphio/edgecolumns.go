@@ -9,8 +9,8 @@ import (
 
 // The headings that edge lists usually have.
 const (
-	sourceWords = "source from src origin orig sender u i row var1 node1 nodea id1 pre fromnode fromnodeid fromid sourceid sourcenode originid"
-	targetWords = "target to dst dest destination tgt receiver recipient v j col column var2 node2 nodeb id2 post tonode tonodeid toid targetid targetnode destinationid"
+	sourceWords = "source from src origin orig sender u i row var1 level0 node1 nodea id1 pre fromnode fromnodeid fromid sourceid sourcenode originid"
+	targetWords = "target to dst dest destination tgt receiver recipient v j col column var2 level1 node2 nodeb id2 post tonode tonodeid toid targetid targetnode destinationid"
 	weightWords = "weight weights w value count counts flow flows freq frequency n strength"
 	// otherWords head numbers that are no weights.
 	otherWords = "id index unnamed0 key edgeid time timestamp ts t date year month day type label layer"
@@ -28,7 +28,13 @@ type edgeColumns struct {
 
 // namesEnds reports whether r has headings for both ends of an edge.
 func namesEnds(r row) bool {
-	return len(r.cells) < 100 && r.count(isNumber) == 0 && r.find(sourceWords) >= 0 && r.find(targetWords) >= 0
+	return len(r.cells) < 100 && hasOnlyHeadings(r) && r.find(sourceWords) >= 0 && r.find(targetWords) >= 0
+}
+
+// hasOnlyHeadings allows for the last heading 0, which pandas gives the values of a stacked matrix.
+func hasOnlyHeadings(r row) bool {
+	numbers := r.count(isNumber)
+	return numbers == 0 || numbers == 1 && r.width() > 2 && r.cell(r.width()-1) == "0"
 }
 
 // isEdgeHeader reports whether a row of the head names the ends, in words that cannot be taken for an edge.
@@ -57,7 +63,7 @@ func (t *table) hasEdgeHeader(choice string) bool {
 	switch {
 	case t.isEdgeHeader(0):
 		return true
-	case first.count(isNumber) > 0 || len(body) == 0 || recurs(body, from, to):
+	case !hasOnlyHeadings(first) || len(body) == 0 || recurs(body, from, to):
 		return false
 	case from == "" || first.find(weightWords) > 1:
 		return true

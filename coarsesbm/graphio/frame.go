@@ -50,7 +50,7 @@ func (t *table) frameWithoutHeader(f *frame) {
 		if t.isTriangle() {
 			f.cells = max(f.cells, left+len(f.rows)) // room for a diagonal that is left out
 		}
-	} else if t.restoreEmptyRow(f) {
+	} else if t.restoreEmptyRow(f, t.head[0]) {
 		left = 0
 	}
 	for column := left; column < f.cells; column++ {
@@ -62,9 +62,9 @@ func (t *table) frameWithoutHeader(f *frame) {
 	}
 }
 
-// restoreEmptyRow gives a bare triangle without a diagonal its row of empty cells back.
-func (t *table) restoreEmptyRow(f *frame) bool {
-	first, n := t.head[0], len(f.rows)+1
+// restoreEmptyRow gives a triangle with no diagonal and no row names its row of empty cells back.
+func (t *table) restoreEmptyRow(f *frame, first row) bool {
+	n := len(f.rows) + 1
 	if len(first.cells) < n || !t.isTriangle() {
 		return false
 	}
@@ -87,12 +87,12 @@ func (t *table) restoreEmptyRow(f *frame) bool {
 func (t *table) frameWithHeader(f *frame) {
 	header, body := t.head[0], t.head[1:]
 	f.rows = f.rows[1:]
-	label := t.findLabelColumn(f)
-	// Units, or the name that pandas gives its index, can stand under the header.
-	if under := body[0]; len(body) > 1 && under.count(isNumber) == 0 && len(f.rows) > header.count(isFilled)-1 && !slices.Contains(header.cells[label+1:], under.cell(label)) {
-		if label < 0 || !slices.Contains(header.cells, under.cell(label)) || under.cell(label) == "" {
-			f.rows, body = f.rows[1:], body[1:]
-		}
+	label := -1
+	if header.cell(0) == "" || !t.restoreEmptyRow(f, body[0]) {
+		label = t.findLabelColumn(f)
+	}
+	if surplus := len(f.rows) > header.count(isFilled) || label >= 0 && len(f.rows) == header.count(isFilled); surplus && len(body) > 1 && isSubheader(header, body[0], label) {
+		f.rows, body = f.rows[1:], body[1:]
 	}
 	if label >= 0 {
 		f.rowNames = t.cellsInColumn(f.rows, label)
@@ -102,7 +102,7 @@ func (t *table) frameWithHeader(f *frame) {
 	}
 	f.cells = max(header.width(), label+1)
 	for column := t.margin(); column < f.cells; column++ {
-		if column == label {
+		if column == label || column < label && header.cell(column) == "" {
 			continue
 		}
 		if len(body) > 1 && mostlyText(body, column) {
@@ -112,6 +112,12 @@ func (t *table) frameWithHeader(f *frame) {
 		f.columns, f.columnNames = append(f.columns, column), append(f.columnNames, header.cell(column))
 	}
 	t.dropTotals(f, body[0], max(label, t.margin()))
+}
+
+// isSubheader recognises a row of units under the header, or the name that pandas gives its index.
+func isSubheader(header, under row, label int) bool {
+	name := under.cell(label)
+	return under.count(isNumber) == 0 && (name == "" || !slices.Contains(header.cells, name))
 }
 
 // dropTotals removes a last row and column of sums, but keeps a node that happens to be called Total.

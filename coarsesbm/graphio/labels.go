@@ -33,10 +33,7 @@ func (f *frame) matchNames(notes *notes) (names []string, nodeOf []int, err erro
 		return nil, nil, fmt.Errorf("it has %s of %s, so it is not a square matrix; if it is an edge list, pass --layout edges, and if a row of numbers names the columns, --header yes",
 			counted(len(f.rows), "row"), counted(len(f.columns), "number"))
 	}
-	nodeOf = make([]int, len(f.columns))
-	for j := range nodeOf {
-		nodeOf[j] = j
-	}
+	nodeOf = inOrder(len(f.columns))
 	switch {
 	case rows != nil && (columns == nil || isPlaceholder(columns)):
 		return rows, nodeOf, nil
@@ -44,6 +41,14 @@ func (f *frame) matchNames(notes *notes) (names []string, nodeOf []int, err erro
 		return columns, nodeOf, nil
 	}
 	return numberedNames(len(f.rows)), nodeOf, nil
+}
+
+func inOrder(n int) []int {
+	order := make([]int, n)
+	for i := range order {
+		order[i] = i
+	}
+	return order
 }
 
 func cleanLabels(cells []string, kind string) (names []string, err error) {

@@ -15,11 +15,26 @@ func (t *table) readMatrix(opts Options) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
+	if shift := f.shift(); shift != 0 {
+		return t.readShifted(f, shift, opts)
+	}
 	names, nodeOf, err := f.matchNames(&t.notes)
 	if err != nil {
 		return nil, err
 	}
-	n := len(names)
+	w, err := t.readNumbers(f, nodeOf, opts)
+	if err != nil {
+		return nil, err
+	}
+	if f.rowNames == nil && f.columnNames == nil && mayLackDiagonal(w) {
+		t.notes.addf("The triangle was taken to include the diagonal; if it does not, add the diagonal as 0 or NA.")
+	}
+	return &Graph{Weights: w, Names: names, Notes: t.notes}, nil
+}
+
+// readNumbers parses the frame's rows, and puts each column where nodeOf says.
+func (t *table) readNumbers(f *frame, nodeOf []int, opts Options) (*mat.Dense, error) {
+	n := len(nodeOf)
 	if err := checkShape(n, n, true); err != nil {
 		return nil, err
 	}
@@ -45,10 +60,7 @@ func (t *table) readMatrix(opts Options) (*Graph, error) {
 	}); err != nil {
 		return nil, err
 	}
-	if err := t.alignShortRows(w, f, nodeOf, lengths); err != nil {
-		return nil, err
-	}
-	return &Graph{Weights: w, Names: names, Notes: t.notes}, nil
+	return w, t.alignShortRows(w, f, nodeOf, lengths)
 }
 
 // parseRow reads the row at start into weights, and counts its cells.

@@ -31,12 +31,12 @@ func namesOfNumbers(n int, number func(i int) int) []string {
 }
 
 // cellName is the name in a table's cell. It undoes [spreadsheetText], and
-// writes in full the whole numbers that NumPy, R and MATLAB write as 1e+05.
+// writes in full the whole numbers that NumPy, R and MATLAB write as 1e+05 or 7.000000.
 func cellName(cell string) (string, error) {
 	if strings.HasPrefix(cell, "'") && looksLikeFormula(cell) {
 		cell = cell[1:]
 	}
-	if strings.Contains(cell, "e+") || strings.Contains(cell, "E+") {
+	if strings.Contains(cell, "e+") || strings.Contains(cell, "E+") || strings.HasSuffix(cell, ".000000") {
 		if value, err := strconv.ParseFloat(cell, 64); err == nil && value == float64(int32(value)) {
 			return strconv.Itoa(int(value)), nil
 		}
