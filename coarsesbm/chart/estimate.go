@@ -14,7 +14,7 @@ func Estimate(w mat.Matrix, estimate *infer.Estimate, names []string) *Figure {
 	f := Panels(
 		Sorted("Weights", w, estimate.Membership),
 		Memberships(fmt.Sprintf("Recovered shares, K = %d", estimate.K), estimate.Membership, names, nil))
-	f.stacked = names != nil && len(names) > 24 && len(names) <= mostNamedBars // so that every name shows
+	f.stacked = len(names) > 24 && len(names) <= mostNamedBars // so that every name shows
 	return f
 }
 

@@ -21,6 +21,7 @@ type heatMap struct {
 
 // Heat colours a cell round each (xs[j], ys[i]) by z.At(i, j), and leaves NaN
 // blank. The axes end where the cells do, and other series are drawn on top.
+// With the same names on both axes it reads as a matrix: square, row 0 at the top.
 func (p *Plot) Heat(colourLabel string, xs, ys []float64, z mat.Matrix) *Plot {
 	if rows, columns := z.Dims(); rows != len(ys) || columns != len(xs) || rows == 0 || columns == 0 {
 		return p.failf("the heat map is %d×%d but has %d y values and %d x values; give it a row for each y and a column for each x", rows, columns, len(ys), len(xs))

@@ -41,7 +41,7 @@
     pies: ({pies}, at, i) => {
       const {o, s, in: inside} = pies[i], [cx, cy] = at(o[0], o[1]), r = o[2] * at.box.width / UNITS;
       const disc = (r, fill) => ({type: "circle", shape: {cx, cy, r}, style: {fill}});
-      const children = [disc(r + 0.6, "#fff")], total = s.reduce((a, b) => a + b, 0), hole = Math.min(0.6 * r, 9);
+      const children = [disc(r + 0.6, "var(--jp-layout-color0,#fff)")], total = s.reduce((a, b) => a + b, 0), hole = Math.min(0.6 * r, 9);
       let angle = -Math.PI / 2;
       s.forEach((share, k) => share && children.push({type: "sector", style: {fill: chart.palette[k % chart.palette.length]},
         shape: {cx, cy, r, startAngle: angle, endAngle: angle += 2 * Math.PI * share / total}}));
@@ -85,7 +85,8 @@
 
   // What the tooltip says, as lines of plain text.
   const readout = (items, option, [x, y]) => {
-    const {log, key} = option.page, place = (axis, v, i) => `${option[axis].name ?? ""} = ${number(v, log[i])}`;
+    const {log, key} = option.page, ticks = option.series.map(index => chart.series[index].ticks).find(Boolean);
+    const place = (axis, v, i) => ticks[i].named ? ticks[i].texts[v] : `${option[axis].name ?? "xy"[i]} = ${number(v, log[i])}`;
     const lines = items.map(({seriesIndex, dataIndex, value}) => {
       const s = chart.series[option.series[seriesIndex]];
       if (s.pies) return [s.pies[dataIndex].t];
@@ -97,9 +98,10 @@
       }
       if (s.kind === "readout" && s.texts) return [s.texts[dataIndex]];
       if (!s.data || s.kind === "text" || s.silent || (value[1] === null && !s.texts)) return [];
-      return [place("xAxis", value[0], 0), `${s.name ?? option.yAxis.name}: ${s.texts?.[dataIndex] ?? number(value[1], log[1])}`];
+      return [place("xAxis", value[0], 0), `${s.name ?? option.yAxis.name ?? "y"}: ${s.texts?.[dataIndex] ?? number(value[1], log[1])}`];
     });
-    return [...new Set(lines.flat())].slice(0, 14);
+    const all = [...new Set(lines.flat())];
+    return all.filter(line => line && !all.some(other => other.startsWith(line + " ("))).slice(0, 14);
   };
 
   const selected = {}, panels = [];

@@ -83,9 +83,9 @@ func (s *scene) marks(l layer) []mark {
 	case barsLayer:
 		return []mark{s.fill(pen, 0.85, s.bars(l)...), pen.at(readoutMark, points, nil)}
 	case histogramLayer:
-		return []mark{s.fill(pen, 0.5, s.bars(l)...), pen.at(readoutMark, points, nil)}
+		return []mark{s.fill(pen, 0.55, s.bars(l)...), pen.at(readoutMark, points, nil)}
 	case bandLayer:
-		return []mark{s.fill(pen, 0.25, bands(l)...)}
+		return []mark{s.fill(pen, 0.3, bands(l)...)}
 	case errorBarsLayer:
 		return s.errorBars(l, pen)
 	case hLineLayer:

@@ -8,11 +8,12 @@ import (
 
 // Sizes in pixels.
 const (
-	pageWidth  = 760
-	panelGap   = 16
-	textSize   = 12
-	titleSize  = 14
-	lineHeight = 17
+	pageWidth    = 760
+	panelGap     = 16
+	textSize     = 12
+	titleSize    = 14
+	lineHeight   = 17
+	tallestFixed = 420 // a plot of fixed aspect
 )
 
 // drawing is a figure with every choice made, for either renderer.
@@ -132,6 +133,9 @@ func (p *Plot) scene(layers []layer, e *extents, width float64) (*scene, error) 
 	s.y, yErr = p.y.resolve(e.y, 0.05, 5)
 	if p.heat != nil {
 		s.heat, heatErr = p.colourHeat(e.colours)
+		if p.x.named && slices.Equal(p.x.ticks, p.y.ticks) {
+			s.aspect, s.y.flipped = 1, true
+		}
 	}
 	if err := errors.Join(xErr, yErr, heatErr); err != nil {
 		return nil, err
@@ -176,7 +180,11 @@ func (s *scene) fitLabels(width float64) {
 	if s.y.label != "" {
 		s.margin.left += lineHeight + 2
 	}
-	room := (width - s.margin.left - s.margin.right) / float64(max(1, len(s.x.ticks)))
+	room := width - s.margin.left - s.margin.right
+	if s.aspect > 0 {
+		room = min(room, s.aspect*tallestFixed)
+	}
+	room /= float64(max(1, len(s.x.ticks)))
 	if s.x.upright = s.x.named && widest(s.x.ticks)+4 > room; s.x.upright {
 		s.margin.bottom = widest(s.x.ticks) + 10
 	}
@@ -212,7 +220,7 @@ func (d *drawing) tallest(s *scene) float64 {
 	free := func(s *scene) bool { return s.aspect == 0 }
 	switch {
 	case !free(s) && (d.columns() == 1 || !slices.ContainsFunc(d.scenes[0], free)):
-		return 420
+		return tallestFixed
 	case d.columns() > 2:
 		return 210
 	case d.columns() == 2:

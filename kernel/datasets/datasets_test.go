@@ -94,7 +94,7 @@ func TestMissingDataNamesTheFix(t *testing.T) {
 // The tour says so.
 func TestHawaiiIsACommunityOfItsOwn(t *testing.T) {
 	f := loaded(t, Flights)
-	airports := f.AirportCommunities(1)
+	airports := f.AirportCommunities(2)
 	_, k := airports.Dims()
 	hawaii := slices.Index(f.States.Names, "HI")
 	if share, size := f.StateShares(airports).At(hawaii, k-1), mat.Sum(airports.ColView(k-1)); share < 0.999 || int(size) != len(f.ByState[hawaii]) {
