@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -18,6 +19,15 @@ const (
 	byMethod        = "method" // stands for the method where a parameter could
 )
 
+var sweepTitles = map[string]string{
+	"failure":         "Chance that some c-node is wrong",
+	"wrong":           "Share of wrong c-nodes",
+	"total_variation": "Total variation",
+	"nf1":             "nF1",
+	"onmi":            "Overlapping NMI",
+	"omega":           "Omega index",
+}
+
 // Sweep draws a sweep's table, with a panel for each measure. The parameter with
 // the most values runs along x. The methods, or else a second parameter, give
 // lines with their intervals; if that parameter has many values, it gives a heat
@@ -31,7 +41,7 @@ func Sweep(table *sweep.Table) *Figure {
 	panels := func(part *sweep.Table) *Figure {
 		var plots []*Plot
 		for _, measure := range measures {
-			plots = append(plots, layout.plot(part.Of(measure), measure))
+			plots = append(plots, layout.plot(part.Of(measure), cmp.Or(sweepTitles[measure], measure)))
 		}
 		return Panels(plots...)
 	}
@@ -71,14 +81,14 @@ func newSweepLayout(table *sweep.Table) sweepLayout {
 	return l
 }
 
-func (l sweepLayout) plot(table *sweep.Table, measure string) *Plot {
+func (l sweepLayout) plot(table *sweep.Table, title string) *Plot {
 	switch {
 	case l.x == "":
-		return sweepPoint(table, measure)
+		return sweepPoint(table, title)
 	case l.y != "":
-		return sweepHeat(table, measure, l.x, l.y)
+		return sweepHeat(table, title, l.x, l.y)
 	}
-	plot := New(measure, l.x, "mean and 95% interval")
+	plot := New(title, l.x, "mean and 95% interval")
 	values, parts := splitSweep(table, []string{l.lines})
 	for _, value := range values {
 		name := l.lines + " = " + value
@@ -88,25 +98,25 @@ func (l sweepLayout) plot(table *sweep.Table, measure string) *Plot {
 		x, mean, lower, upper := parts[value].Curve(l.x)
 		plot.ErrorBars(name, x, mean, lower, upper, Marked)
 	}
-	if xs := table.Values(l.x); len(xs) > 2 && xs[0] > 0 && xs[len(xs)/2] < xs[len(xs)-1]/4 {
+	if xs := table.Values(l.x); len(xs) > 2 && xs[0] > 0 && xs[len(xs)/2] <= xs[len(xs)-1]/4 {
 		plot.LogX() // most of the values would crowd at the left
 	}
 	return plot
 }
 
 // sweepPoint compares the methods at a sweep's only point.
-func sweepPoint(table *sweep.Table, measure string) *Plot {
-	plot := New(measure, "method", "mean and 95% interval").XNames(table.Methods()...)
+func sweepPoint(table *sweep.Table, title string) *Plot {
+	plot := New(title, "method", "mean and 95% interval").XNames(table.Methods()...)
 	for i, row := range table.Rows {
 		plot.ErrorBars(row.Method, []float64{float64(i)}, []float64{row.Mean}, []float64{row.Lower}, []float64{row.Upper})
 	}
 	return plot
 }
 
-func sweepHeat(table *sweep.Table, measure, x, y string) *Plot {
+func sweepHeat(table *sweep.Table, title, x, y string) *Plot {
 	xs, ys := table.Values(x), table.Values(y)
 	if len(xs) == 0 {
-		return New(measure, x, y)
+		return New(title, x, y)
 	}
 	means := mat.NewDense(len(ys), len(xs), slices.Repeat([]float64{math.NaN()}, len(xs)*len(ys)))
 	for _, row := range table.Rows {
@@ -114,7 +124,7 @@ func sweepHeat(table *sweep.Table, measure, x, y string) *Plot {
 		j, _ := slices.BinarySearch(xs, row.At[x])
 		means.Set(i, j, row.Mean)
 	}
-	return New(measure, x, y).Heat(fmt.Sprintf("mean of %d trials", table.Rows[0].Trials), xs, ys, means)
+	return New(title, x, y).Heat(fmt.Sprintf("mean of %d trials", table.Rows[0].Trials), xs, ys, means)
 }
 
 // splitSweep groups the rows by their values of some parameters, in order of appearance.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/coarsesbm/lab/coarsesbm/chart"
 	"github.com/coarsesbm/lab/coarsesbm/internal/atomicfile"
 	"github.com/coarsesbm/lab/coarsesbm/sweep"
 )
@@ -13,16 +14,17 @@ import (
 type mergeCommand struct {
 	Folder  string `arg:"" name:"dir" help:"Folder that the sweep wrote."`
 	Out     string `placeholder:"TABLE.csv" help:"Also write the table, with one row for each point, method and measure."`
+	Plot    string `placeholder:"F.png" help:"Also draw the chance of failure and the share of wrong c-nodes, as .png, .svg or .pdf."`
 	Partial bool   `help:"Show the trials so far, even if some are missing."`
 }
 
 func (*mergeCommand) Help() string {
-	return `Prints the chance of failure, the share of wrong c-nodes and nF1, each with its 95% interval; --out and --json add total variation, overlapping NMI and omega. The table is the same however the sweep was split. If trials are missing, it names the shards to run.
+	return `Prints the chance of failure, the share of wrong c-nodes and total variation, each with its 95% interval; --out and --json add nF1, overlapping NMI and omega. The table is the same however the sweep was split. If trials are missing, it names the shards to run.
 
 Examples:
 
   coarsesbm merge results
-  coarsesbm merge results --out table.csv
+  coarsesbm merge results --out table.csv --plot table.png
   coarsesbm merge results --partial`
 }
 
@@ -43,16 +45,26 @@ func (cmd *mergeCommand) Run(c *console) error {
 	} else if err != nil {
 		return err
 	}
-	if cmd.Out != "" {
-		if err := atomicfile.Write(cmd.Out, table.WriteCSV); err != nil {
-			return err
-		}
+	if err := cmd.save(table); err != nil {
+		return err
 	}
 	c.note(table.Notes...)
 	result := mergeResult{table.Parameters, append([]sweep.Row{}, table.Rows...), append([]string{}, table.Notes...)}
 	return report(c, result, func(w *strings.Builder) {
-		for _, cells := range table.Of("failure", "wrong", "nf1").Cells() {
+		for _, cells := range table.Of("failure", "wrong", "total_variation").Cells() {
 			w.WriteString(strings.Join(cells, "\t") + "\n")
 		}
 	})
+}
+
+func (cmd *mergeCommand) save(table *sweep.Table) error {
+	if cmd.Plot != "" {
+		if err := chart.Save(cmd.Plot, chart.Sweep(table.Of("failure", "wrong"))); err != nil {
+			return err
+		}
+	}
+	if cmd.Out == "" {
+		return nil
+	}
+	return atomicfile.Write(cmd.Out, table.WriteCSV)
 }

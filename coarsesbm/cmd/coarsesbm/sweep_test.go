@@ -40,7 +40,10 @@ func TestSweepInShardsMergesToTheWhole(t *testing.T) {
 		invokeJSON[sweep.ShardReport](t, "sweep", spec, "--out", folder, "--shard", shard)
 	}
 	path := filepath.Join(folder, "table.csv")
-	merged := invokeJSON[mergeResult](t, "merge", folder, "--out", path)
+	merged := invokeJSON[mergeResult](t, "merge", folder, "--out", path, "--plot", path+".svg")
+	if picture, err := os.ReadFile(path + ".svg"); err != nil || !strings.Contains(string(picture), "<svg") {
+		t.Errorf("drew %d bytes, %v", len(picture), err)
+	}
 	written, err := sweep.Load(path)
 	if err != nil || !reflect.DeepEqual(merged, whole) || !reflect.DeepEqual(written.Rows, whole.Rows) {
 		t.Errorf("printed %v and wrote %v, %v; want %v", merged, written, err, whole)
