@@ -18,7 +18,9 @@ func (n *Matrix) root() float64 {
 		return 1
 	}
 	if n.size < 6*MaxChosen { // a few strong links may simply be a small community
-		if k, evidence, err := n.Choose(); err == nil && 1 < k && k < len(evidence) && gap(evidence, k) > 2 && !evidence[k].Supported() {
+		k, evidence, err := n.Choose()
+		firstInNoise := slices.IndexFunc(evidence, func(e Evidence) bool { return !e.Supported() })
+		if err == nil && k > 1 && firstInNoise == k && gap(evidence, k) > 2 {
 			return 1
 		}
 	}
