@@ -56,8 +56,11 @@ func Mixture(w mat.Matrix, opts Options) (*Estimate, error) {
 	e.Affinity = posterior.Affinity
 	e.Affinity.Apply(func(_, _ int, v float64) float64 { return v*embedding.Unit - embedding.Offset }, e.Affinity)
 	e.Notes = slices.Concat(g.Notes, mixtureNotes(g), matrix.Notes)
-	e.noteFinerPatterns()
-	e.doubtUnsupported(embedding.Evidence)
+	if opts.K == 0 {
+		e.noteFinerPatterns()
+	} else {
+		e.doubtUnsupported(embedding.Evidence)
+	}
 	e.NumberBySize(sizes)
 	return e, nil
 }

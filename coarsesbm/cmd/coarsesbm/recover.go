@@ -40,6 +40,10 @@ Examples:
 
 type recoverResult struct {
 	graphio.Result
+	recoverExtras
+}
+
+type recoverExtras struct {
 	Check   *infer.FitCheck `json:"check,omitempty"`
 	Seconds struct {
 		Read float64 `json:"read"`
@@ -75,6 +79,9 @@ func (cmd recoverCommand) Run(c *console) error {
 	}
 	if err := cmd.save(g, estimate); err != nil {
 		return err
+	}
+	if c.json {
+		return graphio.WriteJSON(c.stdout, result.Result, result.recoverExtras)
 	}
 	return report(c, result, func(w *strings.Builder) { result.table(w, cmd.Out) })
 }

@@ -160,9 +160,10 @@ func (n *Matrix) ceilingOfNoise(p *patterns, a int, energy []float64, removed in
 	if concentration < 1/2.5 {
 		echo = min(echo, 6*max(level, math.Sqrt(dwelt)))
 	}
-	// The edge of a finite matrix wanders (Tracy–Widom), and rows of uneven energy push it out.
+	// The edge of a finite matrix wanders (Tracy–Widom). Rows of uneven energy push
+	// it out, and so does skewed noise, by up to 3%.
 	uneven := math.Sqrt(floats.Dot(energy, energy)*float64(n.size)) / floats.Sum(energy)
-	return max(echo, level*min(uneven, 1.15)*(2+2.4*math.Pow(free, -2.0/3)+12*math.Pow(free, -1.3)))
+	return max(echo, level*min(uneven, 1.15)*(2.06+2.4*math.Pow(free, -2.0/3)+12*math.Pow(free, -1.3)))
 }
 
 // noiseLevel is x, from the rows' energies once k patterns are taken out.
