@@ -22,9 +22,9 @@ type Joined struct {
 	Notes []string
 }
 
-// Join matches rows by name. A node that only the estimate lists is left out, as
-// its truth is unknown. A node that only the truth lists is not placed by the
-// estimate, and so is wrong, unless onlyCommon leaves it out too.
+// Join matches rows by name. A node that the truth lacks or does not place is
+// left out, as its truth is unknown. A node that only the truth lists is not
+// placed by the estimate, and so is wrong, unless onlyCommon leaves it out too.
 func Join(truth, estimate Named, onlyCommon bool) (*Joined, error) {
 	trueRow, err := truth.index("truth")
 	if err != nil {
@@ -34,30 +34,43 @@ func Join(truth, estimate Named, onlyCommon bool) (*Joined, error) {
 	if err != nil {
 		return nil, err
 	}
-	absent, unknown := missingFrom(foundRow, truth.Names), missingFrom(trueRow, estimate.Names)
-	if len(absent) == len(truth.Names) {
-		return nil, fmt.Errorf("coarsesbm: the truth and the estimate have no node in common, one starting with %q and the other with %q; give both the same names", truth.Names[0], estimate.Names[0])
+	trueShares := sparse.From(truth.Shares)
+	j := &Joined{}
+	var absent, unplaced []string
+	for i, name := range truth.Names {
+		_, listed := foundRow[name]
+		switch {
+		case trueShares.Start[i] == trueShares.Start[i+1]:
+			unplaced = append(unplaced, name)
+			continue
+		case !listed:
+			absent = append(absent, name)
+		}
+		if listed || !onlyCommon {
+			j.Names = append(j.Names, name)
+		}
+	}
+	unknown := missingFrom(trueRow, estimate.Names)
+	if len(absent)+len(unplaced) == len(truth.Names) {
+		return nil, fmt.Errorf("coarsesbm: the estimate has no node that the truth places, one starting with %q and the other with %q; give both the same names", estimate.Names[0], truth.Names[0])
 	}
 	if len(absent) > 0 && len(unknown) > 0 && !onlyCommon {
 		return nil, fmt.Errorf("coarsesbm: the truth has nodes that the estimate lacks (%s) and the reverse (%s); give both the same names, or score only the nodes in common with --common", some(absent), some(unknown))
 	}
-	j := &Joined{}
-	for _, name := range truth.Names {
-		if _, listed := foundRow[name]; listed || !onlyCommon {
-			j.Names = append(j.Names, name)
-		}
+	j.Truth, j.Estimate = rowsNamed(trueShares, trueRow, j.Names), rowsNamed(sparse.From(estimate.Shares), foundRow, j.Names)
+	if onlyCommon {
+		j.note("Nodes that the estimate lacks are left out", absent)
+	} else {
+		j.note("Nodes that the estimate lacks count as not placed", absent)
 	}
-	j.Truth, j.Estimate = rowsNamed(truth.Shares, trueRow, j.Names), rowsNamed(estimate.Shares, foundRow, j.Names)
-	switch {
-	case len(absent) > 0 && onlyCommon:
-		j.Notes = append(j.Notes, fmt.Sprintf("Nodes that the estimate lacks are left out: %s.", some(absent)))
-	case len(absent) > 0:
-		j.Notes = append(j.Notes, fmt.Sprintf("Nodes that the estimate lacks count as not placed: %s.", some(absent)))
-	}
-	if len(unknown) > 0 {
-		j.Notes = append(j.Notes, fmt.Sprintf("Nodes that the truth lacks are left out: %s.", some(unknown)))
-	}
+	j.note("Nodes with no true community are left out", append(unplaced, unknown...))
 	return j, nil
+}
+
+func (j *Joined) note(sentence string, names []string) {
+	if len(names) > 0 {
+		j.Notes = append(j.Notes, sentence+": "+some(names)+".")
+	}
 }
 
 func (n Named) index(side string) (map[string]int, error) {
@@ -92,8 +105,7 @@ func some(names []string) string {
 	return fmt.Sprintf("%q and %d more", names[0], len(names)-1)
 }
 
-func rowsNamed(shares mat.Matrix, row map[string]int, names []string) *sparse.CSR {
-	all := sparse.From(shares)
+func rowsNamed(all *sparse.CSR, row map[string]int, names []string) *sparse.CSR {
 	picked := &sparse.CSR{Rows: len(names), Cols: all.Cols, Start: make([]int, len(names)+1)}
 	for i, name := range names {
 		if from, listed := row[name]; listed {

@@ -46,10 +46,17 @@ func TestScoreJoinsByName(t *testing.T) {
 }
 
 func TestScoreRefusesNamesThatDoNotMatch(t *testing.T) {
-	mustRefuse(t, invoke(scoreArgs(t, fourNodes, "node,community A,1 B,2")...), "no node in common", `"a"`, `"A"`)
+	mustRefuse(t, invoke(scoreArgs(t, fourNodes, "node,community A,1 B,2")...), "no node that the truth places", `"a"`, `"A"`)
 	shifted := scoreArgs(t, "node,community 0,x 1,x 2,y", "node,community 1,x 2,x 3,y")
 	mustRefuse(t, invoke(shifted...), `"0"`, `"3"`, "--common")
 	if got := invokeJSON[scoreResult](t, append(shifted, "--common")...); got.Nodes != 2 || got.Wrong != 0.5 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestScoreLeavesOutAnUnknownTruth(t *testing.T) {
+	got := invokeJSON[scoreResult](t, scoreArgs(t, "node,community a,x b,NA c,y", "node,community a,1 b,1 c,2")...)
+	if got.Nodes != 2 || !got.Exact {
 		t.Errorf("got %+v", got)
 	}
 }
