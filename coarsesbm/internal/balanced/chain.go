@@ -14,7 +14,7 @@ const (
 	settled = 1 - 1e-5
 	// The profiles are averaged over as many sweeps as visitBudget allows, within bounds.
 	visitBudget            = 1 << 18
-	minAverage, maxAverage = 24, 96
+	minAverage, maxAverage = 24, 64
 	// few is the share of the nodes that may move without changing the fitted model.
 	few = 0.002
 )

@@ -33,9 +33,9 @@ type Options struct {
 	// Tolerance is the residual ‖Av − λv‖ that is accepted, relative to |λ|.
 	// 0 means 1e-3. Rounding limits residuals to about 1e-5 of the largest |λ|.
 	Tolerance float64
-	// Bulk, if set, bounds the magnitude of the eigenvalues that are not wanted. A
-	// vector within about 10° of the wanted ones is then accepted too: one whose
-	// residual is small beside |λ| − Bulk.
+	// Bulk, if set, bounds the magnitude of the eigenvalues that are not wanted, and
+	// asks for speed: vectors are accepted once they are within about 10° of the
+	// wanted ones, and are only that close to orthonormal.
 	Bulk float64
 	// MaxProducts limits the calls of the operator; 0 means 100.
 	MaxProducts int

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	spareColumns = 2    // beyond those wanted, so that the last of them converges as fast
+	spareColumns = 1    // beyond those wanted, so that the last of them converges as fast
 	maxBlocks    = 5    // in the basis before a restart
 	rounding     = 1e-5 // a residual that single precision can reach, relative to ‖A‖
 )
@@ -50,7 +50,11 @@ func (l *lanczos) solve(count int) (Result, error) {
 			return Result{}, err
 		}
 		if converged := l.converged(values[:count], vectors, gram); converged || products == l.opts.MaxProducts {
-			return Result{Values: values[:count], Vectors: l.ritz(vectors, count), Products: products, Converged: converged}, nil
+			found := l.ritz(vectors, count)
+			if l.opts.Bulk > 0 {
+				l.powerStep(found, values, vectors)
+			}
+			return Result{Values: values[:count], Vectors: found, Products: products, Converged: converged}, nil
 		}
 		if l.used == l.basis.Cols {
 			l.restart(values, vectors)
@@ -94,7 +98,7 @@ func (l *lanczos) converged(values []float64, vectors, gram *mat.Dense) bool {
 		}
 		limit := max(l.opts.Tolerance*math.Abs(value), rounding*norm)
 		if l.opts.Bulk > 0 {
-			limit = max(limit, (math.Abs(value)-l.opts.Bulk)/5)
+			limit = max(limit, (math.Abs(value)-l.opts.Bulk)/2.5)
 		}
 		if square > limit*limit {
 			return false
@@ -107,6 +111,18 @@ func (l *lanczos) ritz(vectors *mat.Dense, count int) *vector.Block {
 	x := vector.NewBlock(l.basis.Rows, count)
 	x.AddProduct(1, l.basis.Slice(0, l.used), vectors)
 	return x
+}
+
+// powerStep replaces each Ritz vector v beyond the bulk by Av/λ = v + next·s/λ,
+// which takes no further product.
+func (l *lanczos) powerStep(ritz *vector.Block, values []float64, vectors *mat.Dense) {
+	step := mat.NewDense(l.width, ritz.Cols, nil)
+	for c, value := range values[:ritz.Cols] {
+		for i := 0; i < l.width && math.Abs(value) > l.opts.Bulk; i++ {
+			step.Set(i, c, vectors.At(l.used-l.width+i, c)/value)
+		}
+	}
+	ritz.AddProduct(1, l.next, step)
 }
 
 // restart keeps only the best Ritz vectors.
