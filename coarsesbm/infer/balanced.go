@@ -22,6 +22,7 @@ func Balanced(w mat.Matrix, opts Options) (*Estimate, error) {
 	if err != nil {
 		return nil, err
 	}
+	in.R = int(r)
 	fit, err := balanced.Recover(in.Problem)
 	if err != nil {
 		return nil, err

@@ -28,6 +28,7 @@ type Problem struct {
 	Missing *packed.Matrix // 1 at each pair that was not observed; nil if none
 	Keys    []uint64       // the source of each node's randomness
 	K, Nu   int
+	R       int // 0 if unknown
 	Seed    uint64
 }
 

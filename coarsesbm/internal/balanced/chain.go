@@ -47,10 +47,10 @@ func newChain(g *graph, set *profileSet, labels []int32) *chain {
 	for _, group := range g.groups {
 		largest = max(largest, len(group))
 	}
-	c.perTask = max(4096/c.width, 8)
+	c.perTask = max(4096/c.set.width, 8)
 	c.draws, c.scratch = make([]int32, largest), make([]scratch, largest/c.perTask+1)
 	for task := range c.scratch {
-		c.scratch[task].scores = make([]float32, c.width)
+		c.scratch[task].scores = make([]float32, c.set.width)
 	}
 	return c
 }
@@ -91,11 +91,14 @@ func (c *chain) average() []float64 {
 	if doubtful == 0 {
 		return c.certainty
 	}
+	if c.g.trials > 0 {
+		c.useExactLaw()
+	}
 	c.posterior = make([][]float32, c.g.Size)
-	sums := vector.Make[float32](doubtful * c.width)
+	sums := vector.Make[float32](doubtful * c.set.width)
 	nodes := slices.Concat(groups...)
 	for at, i := range nodes {
-		c.posterior[i] = sums[at*c.width:][:c.width]
+		c.posterior[i] = sums[at*c.set.width:][:c.set.width]
 	}
 	sweeps := min(max(visitBudget/doubtful, minAverage), maxAverage)
 	for range sweeps {

@@ -20,6 +20,7 @@ type graph struct {
 	groups [][]int32 // views of nodes
 	pairs  float64   // ordered pairs of different nodes that were observed
 	mean   float64   // of their weights
+	trials int       // r², if Lemma 1's exact law is to be used; else 0
 }
 
 func newGraph(p Problem) *graph {
@@ -48,6 +49,10 @@ func newGraph(p Problem) *graph {
 	m := float64(len(g.nodes))
 	g.pairs = m*(m-1) - unobserved
 	g.mean = total / g.pairs
+	// Past r = 2 the exact law costs r² tallies and does no better than the working one.
+	if p.R == 2 && p.Nu > 1 && g.Whole && g.Largest <= 4 && !g.binary() {
+		g.trials = 4
+	}
 	return g
 }
 

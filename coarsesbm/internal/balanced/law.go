@@ -1,6 +1,10 @@
 package balanced
 
-import "math"
+import (
+	"math"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/binomial"
+)
 
 // roundingVariance is the least variance, relative to the mean squared weight,
 // that single precision can tell from none.
@@ -16,7 +20,8 @@ const roundingVariance = 1e-7
 type edgeLaw struct {
 	mean          []float64 // μ, by level
 	slope, offset []float32 // ln P(w) = slope·w + offset, less its value at the overall mean
-	gain          float64   // in log-likelihood, over one mean for all pairs
+	dispersion    float64
+	gain          float64 // in log-likelihood, over one mean for all pairs
 }
 
 // fitLaw fits the law to the total weight and the number of pairs at each level.
@@ -33,6 +38,7 @@ func fitLaw(g *graph, levels, weight, pairs []float64) edgeLaw {
 	}
 	squares = max(squares, roundingVariance*g.Squares)
 	dispersion, overall := squares/variance, g.inside(g.mean)
+	law.dispersion = dispersion
 	for l, mean := range law.mean {
 		absent := math.Log((g.Largest - mean) / (g.Largest - overall))
 		slope, offset := (math.Log(mean/overall)-absent)/dispersion, g.Largest*absent/dispersion
@@ -43,6 +49,25 @@ func fitLaw(g *graph, levels, weight, pairs []float64) edgeLaw {
 	n := g.pairs / 2
 	law.gain = max(n-2, 0) / 2 * math.Log1p(2*max(law.gain, 0)/n)
 	return law
+}
+
+// makeExact replaces the law by Lemma 1's, Bin(ω·r², p) + Bin((1−ω)·r², q), still
+// tempered if the weights are overdispersed. It returns, for each weight from 2
+// up and each level, how far ln P(w) lies above slope·w + offset.
+func (law *edgeLaw) makeExact(levels []float64, trials int) (excess [][]float32) {
+	n, temper := float64(trials), max(law.dispersion, 1)
+	p, q := law.mean[len(levels)-1]/n, law.mean[0]/n
+	excess = make([][]float32, trials-1)
+	for l, omega := range levels {
+		within := int(omega * n)
+		logMass := binomial.NewSum(within, p, trials-within, q).LogMasses(0, trials)
+		slope := logMass[1] - logMass[0]
+		law.slope[l], law.offset[l] = float32(slope/temper), float32(logMass[0]/temper)
+		for w := 2; w <= trials; w++ {
+			excess[w-2] = append(excess[w-2], float32((logMass[w]-logMass[0]-float64(w)*slope)/temper))
+		}
+	}
+	return excess
 }
 
 // linearMeans fits μ = r²(q + (p−q)·ω) by reweighted least squares.

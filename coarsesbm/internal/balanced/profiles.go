@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/coarsesbm/lab/coarsesbm"
+	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
 )
 
 // profileSet is Υ with the tables that recovery looks profiles up in. A profile's
@@ -13,6 +14,7 @@ import (
 type profileSet struct {
 	k, nu    int
 	profiles []coarsesbm.Profile
+	width    int       // their count, padded for the vector loops
 	ofSize   []int     // how many profiles have each size
 	extended []int32   // [a·K + c] is profile a with community c added
 	levels   []float64 // the values of ω = |A∩B|/(|A||B|), from 0 up to 1
@@ -29,7 +31,7 @@ func newProfileSet(k, nu, nodes int) (*profileSet, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &profileSet{k: k, nu: nu, profiles: profiles, ofSize: make([]int, nu+1)}
+	s := &profileSet{k: k, nu: nu, profiles: profiles, width: vector.RoundUp(len(profiles), vector.Lanes), ofSize: make([]int, nu+1)}
 	for _, profile := range profiles {
 		s.ofSize[len(profile)]++
 	}

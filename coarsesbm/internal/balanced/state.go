@@ -14,55 +14,59 @@ import (
 // state is a labelling of the nodes and the model that is fitted to it. It gives
 // the law of one node's profile when all the others are known.
 type state struct {
-	g       *graph
-	set     *profileSet
-	labels  []int32
-	tally   packed.Tally
-	missing packed.Tally // nil if every pair was observed
-	counts  []float64    // of nodes, by profile
-	weight  []float64    // the total between nodes, by level
+	g      *graph
+	set    *profileSet
+	labels []int32
+	counts []float64 // of nodes, by profile
+	weight []float64 // the total between nodes, by level
 
 	law      edgeLaw
 	pseudo   []float64 // the prior's counts
 	logPrior float64   // of the labels
 
-	// Scores over the profiles are padded to width. Row b of slopes and of offsets
-	// holds the law's coefficients between each profile and profile b.
-	width           int
-	slopes, offsets []float32
-	base            []float32  // the score of a further node with no weight
-	leaveOut        []float32  // what a profile's log prior loses with one of its nodes
-	bySubsets       *subsetSum // stands in for slopes when there are many profiles; else nil
-}
-
-// row is scratch space for one node's tally.
-type row struct {
-	classes []int32
-	weights []float32
-	subsetScratch
-}
-
-func (r *row) read(t packed.Tally, i int32) {
-	r.classes, r.weights = t.Row(int(i), r.classes[:0], r.weights[:0])
+	// A node's scores are the sum of these terms, the offsets to every other node
+	// and the log prior.
+	terms   []*term
+	weights *term   // the first of them
+	missing *term   // takes back the offsets of unobserved pairs; nil if there are none
+	excess  []*term // for each weight from 2 up, once the exact law is in use
+	offsets pairTable
+	base    []float32 // the scores of a further node with no weight
+	// exactBase is base as it is updated, precisely enough that the order of the moves leaves no trace.
+	exactBase []float64
+	leaveOut  []float64 // what a profile's log prior loses with one of its nodes
 }
 
 func newState(g *graph, set *profileSet, labels []int32) *state {
 	count := len(set.profiles)
-	width := vector.RoundUp(count, vector.Lanes)
 	s := &state{
-		g: g, set: set, labels: labels, tally: g.Tally(labels, count), counts: make([]float64, count), width: width,
-		slopes: vector.Make[float32](count * width), offsets: vector.Make[float32](count * width),
-		base: make([]float32, width), leaveOut: make([]float32, count), bySubsets: newSubsetSum(set),
+		g: g, set: set, labels: labels, counts: make([]float64, count), offsets: newPairTable(set),
+		base: slices.Repeat([]float32{float32(math.Inf(-1))}, set.width), exactBase: make([]float64, count), leaveOut: make([]float64, count),
 	}
+	s.weights = s.addTerm(g.Tally(labels, count))
 	if g.missing != nil {
-		s.missing = g.missing.Tally(slices.Clone(labels), count)
+		s.missing = s.addTerm(g.missing.Tally(labels, count))
 	}
 	for _, i := range g.nodes {
 		s.counts[labels[i]]++
 	}
-	s.weight = s.byLevel(s.tally)
+	s.weight = s.byLevel(s.weights.tally)
 	s.refit()
 	return s
+}
+
+func (s *state) addTerm(tally packed.Tally) *term {
+	t := newTerm(s.set, tally)
+	s.terms = append(s.terms, t)
+	return t
+}
+
+// useExactLaw goes over from the working likelihood to Lemma 1's.
+func (s *state) useExactLaw() {
+	for weight := 2; weight <= s.g.trials; weight++ {
+		s.excess = append(s.excess, s.addTerm(s.g.TallyEqual(float32(weight), s.labels, len(s.counts))))
+	}
+	s.refit()
 }
 
 // byLevel adds up a matrix's entries at each level.
@@ -96,21 +100,27 @@ func (s *state) addByLevel(totals []float64, factor float64, label int32, r *row
 func (s *state) refit() {
 	s.law = fitLaw(s.g, s.set.levels, s.weight, s.pairsByLevel())
 	s.pseudo, s.logPrior = s.set.pseudoCounts(s.counts)
-	if s.bySubsets != nil {
-		s.bySubsets.use(s.law.slope)
-	}
-	for a := range s.counts {
-		slopes, offsets := s.slopes[a*s.width:], s.offsets[a*s.width:]
-		var base float64
-		for b, level := range s.set.levelsFrom(int32(a)) {
-			slopes[b], offsets[b] = s.law.slope[level], s.law.offset[level]
-			base += s.counts[b] * float64(offsets[b])
+	if s.excess != nil {
+		for at, excess := range s.law.makeExact(s.set.levels, s.g.trials) {
+			s.excess[at].use(excess)
 		}
-		s.base[a] = float32(base + math.Log(s.counts[a]+s.pseudo[a]))
-		s.setLeaveOut(int32(a))
 	}
-	for a := len(s.counts); a < s.width; a++ {
-		s.base[a] = float32(math.Inf(-1))
+	s.weights.use(s.law.slope)
+	s.offsets.fill(s.law.offset)
+	if s.missing != nil {
+		negated := make([]float32, len(s.law.offset))
+		for level, offset := range s.law.offset {
+			negated[level] = -offset
+		}
+		s.missing.use(negated)
+	}
+	for a, count := range s.counts {
+		base, offsets := math.Log(count+s.pseudo[a]), s.offsets.row(int32(a))
+		for b, others := range s.counts {
+			base += others * float64(offsets[b])
+		}
+		s.base[a], s.exactBase[a] = float32(base), base
+		s.setLeaveOut(int32(a))
 	}
 }
 
@@ -130,56 +140,48 @@ func (s *state) pairsByLevel() []float64 {
 		}
 	}
 	if s.missing != nil {
-		floats.Sub(pairs, s.byLevel(s.missing))
+		floats.Sub(pairs, s.byLevel(s.missing.tally))
 	}
 	return pairs
 }
 
 func (s *state) setLeaveOut(a int32) {
 	if s.leaveOut[a] = 0; s.counts[a] > 0 {
-		s.leaveOut[a] = float32(math.Log(1 - 1/(s.counts[a]+s.pseudo[a])))
+		s.leaveOut[a] = math.Log(1 - 1/(s.counts[a]+s.pseudo[a]))
 	}
 }
-
-func (s *state) offsetsFrom(b int32) []float32 { return s.offsets[int(b)*s.width:][:s.width] }
 
 // score writes the log-probability of each profile for node i, up to a constant.
 func (s *state) score(scores []float32, i int32, r *row) {
 	own := s.labels[i]
 	copy(scores, s.base)
-	scores[own] += s.leaveOut[own]
-	vector.AddScaled(scores, -1, s.offsetsFrom(own))
-	if s.missing != nil {
-		r.read(s.missing, i)
-		for at, class := range r.classes {
-			vector.AddScaled(scores, -r.weights[at], s.offsetsFrom(class))
-		}
-	}
-	r.read(s.tally, i)
-	if s.bySubsets != nil && s.bySubsets.pays(len(r.classes)) {
-		s.bySubsets.addTo(scores, r)
-	} else {
-		vector.Combine(scores, r.weights, r.classes, s.slopes, s.width)
+	scores[own] += float32(s.leaveOut[own])
+	vector.AddScaled(scores, -1, s.offsets.row(own))
+	for _, t := range s.terms {
+		t.addTo(scores, i, r)
 	}
 }
 
 // move gives node i another profile.
 func (s *state) move(i, to int32, r *row) {
 	from := s.labels[i]
-	r.read(s.tally, i)
+	r.read(s.weights.tally, i)
 	s.addByLevel(s.weight, -2, from, r)
 	s.addByLevel(s.weight, 2, to, r)
-	s.tally.Move(int(i), to)
-	if s.missing != nil {
-		s.missing.Move(int(i), to)
+	for _, t := range s.terms {
+		t.tally.Move(int(i), to)
 	}
+	s.labels[i] = to
 
-	s.base[from] += s.leaveOut[from]
+	s.exactBase[from] += s.leaveOut[from]
 	s.counts[from]--
 	s.counts[to]++
 	s.setLeaveOut(from)
 	s.setLeaveOut(to)
-	s.base[to] -= s.leaveOut[to]
-	vector.AddScaled(s.base, -1, s.offsetsFrom(from))
-	vector.AddScaled(s.base, 1, s.offsetsFrom(to))
+	s.exactBase[to] -= s.leaveOut[to]
+	lost, gained := s.offsets.row(from), s.offsets.row(to)
+	for a := range s.exactBase {
+		s.exactBase[a] += float64(gained[a]) - float64(lost[a])
+		s.base[a] = float32(s.exactBase[a])
+	}
 }

@@ -77,6 +77,15 @@ func (d *dense[T]) Mul(dst, x *vector.Block) {
 	})
 }
 
+func (d *dense[T]) appendEqual(columns []int32, i int, value float32) []int32 {
+	for j, v := range d.row(i) {
+		if float32(v) == value {
+			columns = append(columns, int32(j))
+		}
+	}
+	return columns
+}
+
 func (d *dense[T]) neighbourHash(i int, keys []uint64) (hash uint64) {
 	for j, v := range d.row(i)[:d.size] {
 		hash += edgeHash(float32(v), keys[j])

@@ -20,11 +20,11 @@ type Matrix struct {
 	Squares float64   // the sum of all squared entries
 	Least   float64   // the least entry; at most 0
 	Largest float64   // the largest magnitude; NaN or +Inf if an entry is
+	Whole   bool      // every entry is a whole number
 	// Symmetric is found from a checksum, which one asymmetric matrix in
 	// about 10⁸ would pass.
 	Symmetric bool
 
-	whole  bool     // every entry is a whole number
 	hashes []uint32 // of each row's entries, in any order
 }
 
@@ -35,6 +35,8 @@ type storage interface {
 	Tally(labels []int32, classes int) Tally
 	// addRow adds scale times row i to a padded column.
 	addRow(dst []float32, scale float32, i int)
+	// appendEqual appends the columns at which row i holds value, which is not 0.
+	appendEqual(columns []int32, i int, value float32) []int32
 	// neighbourHash sums a hash of each weight in row i and of its column's key.
 	neighbourHash(i int, keys []uint64) uint64
 }
@@ -78,14 +80,14 @@ type packer struct {
 
 func (p *packer) matrix(s storage) *Matrix {
 	size := len(p.rows)
-	w := &Matrix{storage: s, Size: size, whole: true, Degree: make([]float64, size), hashes: make([]uint32, size)}
+	w := &Matrix{storage: s, Size: size, Whole: true, Degree: make([]float64, size), hashes: make([]uint32, size)}
 	var skew uint32 // Σ hash(w_ij)·(a_i·b_j − b_i·a_j), whose terms cancel in pairs if W = Wᵀ
 	for i := range p.rows {
 		row := &p.rows[i]
 		w.Degree[i], w.hashes[i] = float64(row.Sum), row.Hash
 		w.Squares += float64(row.Squares)
 		w.Least, w.Largest = min(w.Least, float64(row.Least)), max(w.Largest, float64(row.Largest()))
-		w.whole = w.whole && row.Whole()
+		w.Whole = w.Whole && row.Whole()
 		skew += p.saltA[i]*row.HashB - p.saltB[i]*row.HashA
 	}
 	w.Symmetric = skew == 0

@@ -83,7 +83,9 @@ func TestTallyFollowsMoves(t *testing.T) {
 			labels := make([]int32, p.Size)
 			tally := p.Tally(labels, classes)
 			for range 2 * p.Size {
-				tally.Move(rng.IntN(p.Size), rng.Int32N(classes))
+				i, class := rng.IntN(p.Size), rng.Int32N(classes)
+				tally.Move(i, class)
+				labels[i] = class
 			}
 			var got, want [classes]float64
 			i := rng.IntN(p.Size)
@@ -96,6 +98,23 @@ func TestTallyFollowsMoves(t *testing.T) {
 			}
 			if got != want {
 				t.Fatalf("got %v, want %v", got, want)
+			}
+		}
+	})
+}
+
+func TestTallyEqualCountsOneValue(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		w, rng := hollow(t)
+		i, value := rng.IntN(w.RawMatrix().Rows), max(mat.Max(w), 1)
+		for _, p := range bothForms(w) {
+			want := floats.Count(func(v float64) bool { return v == value }, w.RawRowView(i))
+			_, counts := p.TallyEqual(float32(value), make([]int32, p.Size), 1).Row(i, nil, nil)
+			for _, count := range counts {
+				want -= int(count)
+			}
+			if want != 0 {
+				t.Fatalf("the count of %g in row %d is out by %d", value, i, want)
 			}
 		}
 	})

@@ -76,6 +76,16 @@ func (s *compressed) mulNarrow(dst, x *vector.Block) {
 	})
 }
 
+func (s *compressed) appendEqual(columns []int32, i int, value float32) []int32 {
+	index, values := s.row(i)
+	for at, v := range values {
+		if v == value {
+			columns = append(columns, index[at])
+		}
+	}
+	return columns
+}
+
 func (s *compressed) neighbourHash(i int, keys []uint64) (hash uint64) {
 	index, values := s.row(i)
 	for at, j := range index {
@@ -94,7 +104,7 @@ func (s *compressed) addRow(dst []float32, scale float32, i int) {
 // Tally keeps a table only if that is smaller than the matrix.
 func (s *compressed) Tally(labels []int32, classes int) Tally {
 	if classes*len(labels) > len(s.values) {
-		return lookup{s, labels}
+		return lookup{s, labels, classes}
 	}
 	t := newTable(s, labels, classes)
 	parallel.Blocks(len(labels), sparseTaskRows, func(lo, hi int) {

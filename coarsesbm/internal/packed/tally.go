@@ -1,14 +1,29 @@
 package packed
 
-import "github.com/coarsesbm/lab/coarsesbm/internal/vector"
+import (
+	"slices"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
+)
 
 // Tally keeps the weight from each row to each class of columns.
 type Tally interface {
-	// Row appends the classes that row i has weight to, and those weights.
-	// A class may come more than once.
+	// Row lists the classes that row i has weight to, in order, and those weights.
+	// It reuses the memory of its arguments.
 	Row(i int, classes []int32, weights []float32) ([]int32, []float32)
-	// Move relabels column i, in the slice that the tally was made from too.
+	// Move is called just before column i's label is changed to class.
 	Move(i int, class int32)
+}
+
+// TallyEqual counts the entries that equal value, which is not 0.
+func (w *Matrix) TallyEqual(value float32, labels []int32, classes int) Tally {
+	equal := &compressed{start: make([]int, w.Size+1)}
+	for i := range w.Size {
+		equal.index = w.appendEqual(equal.index, i, value)
+		equal.start[i+1] = len(equal.index)
+	}
+	equal.values = slices.Repeat([]float32{1}, len(equal.index))
+	return equal.Tally(labels, classes)
 }
 
 // table is a Tally that holds a column of totals for each class.
@@ -23,6 +38,7 @@ func newTable(w storage, labels []int32, classes int) *table {
 }
 
 func (t *table) Row(i int, classes []int32, weights []float32) ([]int32, []float32) {
+	classes, weights = classes[:0], weights[:0]
 	totals, stride := t.totals.Data[i:], t.totals.Stride
 	for class := range t.totals.Cols {
 		if total := totals[class*stride]; total != 0 {
@@ -35,21 +51,29 @@ func (t *table) Row(i int, classes []int32, weights []float32) ([]int32, []float
 func (t *table) Move(i int, class int32) {
 	t.w.addRow(t.totals.Padded(int(t.labels[i])), -1, i)
 	t.w.addRow(t.totals.Padded(int(class)), 1, i)
-	t.labels[i] = class
 }
 
 // lookup is a Tally that reads the labels of a sparse row when asked.
 type lookup struct {
-	w      *compressed
-	labels []int32
+	w       *compressed
+	labels  []int32
+	classes int
 }
 
 func (t lookup) Row(i int, classes []int32, weights []float32) ([]int32, []float32) {
+	totals := slices.Grow(weights[:0], t.classes)[:t.classes]
+	clear(totals)
 	index, values := t.w.row(i)
-	for _, j := range index {
-		classes = append(classes, t.labels[j])
+	for at, j := range index {
+		totals[t.labels[j]] += values[at]
 	}
-	return classes, append(weights, values...)
+	classes, weights = classes[:0], totals[:0]
+	for class, total := range totals {
+		if total != 0 {
+			classes, weights = append(classes, int32(class)), append(weights, total)
+		}
+	}
+	return classes, weights
 }
 
-func (t lookup) Move(i int, class int32) { t.labels[i] = class }
+func (lookup) Move(int, int32) {}

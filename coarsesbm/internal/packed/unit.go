@@ -21,7 +21,7 @@ func PackInUnits(w mat.Matrix) (packed *Matrix, unit float64) {
 			unit = commonDivisor(unit, v, largest/finest)
 		}
 		if unit == 1 && packed == nil { // counts, the usual case, need no more looking at
-			if packed = Pack(w); packed.whole {
+			if packed = Pack(w); packed.Whole {
 				return packed, 1
 			}
 		}
