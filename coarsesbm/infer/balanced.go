@@ -35,6 +35,9 @@ func Balanced(w mat.Matrix, opts Options) (*Estimate, error) {
 	case used < opts.K:
 		e.note("The data do not support %d communities: no node belongs to the last %d.", opts.K, opts.K-used)
 	}
+	if fit.Hubs {
+		e.note("Some nodes have far more weight than others, which c-nodes of one size cannot explain, so do not rely on these profiles or confidences: leave ν out to allow for hubs.")
+	}
 	if !fit.Converged {
 		e.note("The fit was still improving when it was stopped, so the confidences may be too high.")
 	}

@@ -63,13 +63,7 @@ func TestBalancedIgnoresTheFormOfTheWeights(t *testing.T) {
 			"times 1000": scaled(1000), "times 0.37": scaled(0.37), "times 1e-200": scaled(1e-200), "times 1e200": scaled(1e200),
 			"odd diagonal": odd,
 			"one triangle": rewritten(model.M, func(i, j int) float64 { return w.At(i, j) * float64(min(max(j-i, 0), 1)) }),
-			"isolated nodes": rewritten(2*model.M, func(i, j int) float64 {
-				if max(i, j) >= model.M {
-					return 0
-				}
-				return w.At(i, j)
-			}),
-			"reordered": rewritten(model.M, func(i, j int) float64 { return w.At(order[i], order[j]) }),
+			"reordered":    rewritten(model.M, func(i, j int) float64 { return w.At(order[i], order[j]) }),
 		} {
 			got := fitBalanced(t, form, model)
 			for i := range model.M {
@@ -104,13 +98,21 @@ func TestBalancedLeavesMissingPairsOut(t *testing.T) {
 	}
 }
 
-func TestBalancedDoesNotPlaceAnIsolatedNode(t *testing.T) {
+func TestBalancedLeavesIsolatedNodesOut(t *testing.T) {
 	model := figureModel(100, 10)
-	w := mat.DenseCopyOf(drawBalanced(t, model, 1).Weights)
-	w.SetRow(7, make([]float64, model.M))
-	w.SetCol(7, make([]float64, model.M))
-	if e := fitBalanced(t, w, model); e.Placed(7) || e.Confidence[7] != 0 || !e.Placed(8) || !hasBalancedNote(e, "1 node") {
-		t.Errorf("shares %v with confidence %g, notes %q", e.Membership.RawRowView(7), e.Confidence[7], e.Notes)
+	s := drawBalanced(t, model, 1)
+	e := fitBalanced(t, rewritten(3*model.M, func(i, j int) float64 {
+		if max(i, j) >= model.M {
+			return 0
+		}
+		return s.Weights.At(i, j)
+	}), model)
+	if e.Placed(model.M) || e.Confidence[model.M] != 0 || !hasBalancedNote(e, "200 nodes") {
+		t.Errorf("shares %v with confidence %g, notes %q", e.Membership.RawRowView(model.M), e.Confidence[model.M], e.Notes)
+	}
+	e.Membership, e.Confidence = mat.DenseCopyOf(e.Membership.Slice(0, model.M, 0, model.K)), e.Confidence[:model.M]
+	if wrong := wrongProfiles(t, s.Shares, e); wrong > 0 || math.Abs(e.P/model.P-1) > 0.03 {
+		t.Errorf("%d of the other c-nodes are wrong, and p̂=%g for p=%g", wrong, e.P, model.P)
 	}
 }
 
@@ -136,6 +138,15 @@ func TestBalancedSaysWhenKIsTooLarge(t *testing.T) {
 	w := drawBalanced(t, model, 1).Weights
 	model.K = 5
 	if e := fitBalanced(t, w, model); !hasBalancedNote(e, "no node belongs to the last 2") {
+		t.Errorf("notes %q", e.Notes)
+	}
+}
+
+func TestBalancedWarnsOfHubs(t *testing.T) {
+	model := figureModel(200, 10)
+	w := drawBalanced(t, model, 1).Weights
+	hubs := rewritten(model.M, func(i, j int) float64 { return w.At(i, j) * float64((1+i%7)*(1+j%7)) })
+	if e := fitBalanced(t, hubs, model); !hasBalancedNote(e, "hubs") {
 		t.Errorf("notes %q", e.Notes)
 	}
 }

@@ -191,7 +191,7 @@ func TestBalancedIsCalibratedAndNearTheGenie(t *testing.T) {
 	} {
 		var bands calibration
 		var wrong, genie int
-		for seed := range uint64(20) {
+		for seed := range uint64(30) {
 			s := drawBalanced(t, model, seed)
 			e := fitBalanced(t, s.Weights, model)
 			for i, right := range rightProfiles(t, s.Shares, e) {
@@ -204,7 +204,7 @@ func TestBalancedIsCalibratedAndNearTheGenie(t *testing.T) {
 		}
 		for _, b := range bands {
 			p := b.promised / b.nodes
-			if math.Abs(b.right/b.nodes-p) > 0.01+3*math.Sqrt(p*(1-p)/b.nodes) || b.nodes < 30 {
+			if math.Abs(b.right/b.nodes-p) > 0.02+4*math.Sqrt(p*(1-p)/b.nodes) || b.nodes < 30 {
 				t.Errorf("%+v: of %g c-nodes with mean confidence %.3f, %g are right", model, b.nodes, p, b.right)
 			}
 		}

@@ -43,8 +43,10 @@ type Fit struct {
 	// Structured is false if noise alone would explain the weights. Every profile
 	// is then as probable as any other.
 	Structured bool
-	Sweeps     int
-	Converged  bool
+	// Hubs is true if nodes of one profile differ widely in total weight, which the model rules out.
+	Hubs      bool
+	Sweeps    int
+	Converged bool
 }
 
 // decisive is the log Bayes factor that shows structure by itself.
@@ -79,6 +81,7 @@ func Recover(p Problem) (*Fit, error) {
 	}
 	fit.Profiles, fit.Labels = set.profiles, best.labels
 	fit.Within, fit.Between = best.law.mean[len(set.levels)-1], best.law.mean[0]
+	fit.Hubs = g.hasHubs(best.labels, len(set.profiles))
 	fit.Sweeps, fit.Converged = best.sweeps, best.arrived
 	return fit, nil
 }

@@ -26,7 +26,7 @@ type centred struct {
 
 func embed(g *graph, dimensions int) (embedding, error) {
 	a := &centred{g: g, nodes: vector.NewBlock(g.Size, 2)}
-	scale, present, meanDegree := a.nodes.Col(0), a.nodes.Col(1), g.mean*g.pairs/float64(len(g.nodes))
+	scale, present, meanDegree := a.nodes.Col(0), a.nodes.Col(1), g.meanDegree()
 	for i, degree := range g.Degree {
 		if degree > 0 {
 			scale[i], present[i] = float32(1/math.Sqrt(1+degree/meanDegree)), 1

@@ -1,6 +1,8 @@
 package balanced
 
 import (
+	"math"
+
 	"github.com/coarsesbm/lab/coarsesbm/internal/draw"
 	"github.com/coarsesbm/lab/coarsesbm/internal/packed"
 )
@@ -60,3 +62,20 @@ func newGraph(p Problem) *graph {
 func (g *graph) uniform(i int32, use int) float32 {
 	return float32(draw.Mix(g.keys[i]^g.seed+uint64(use)<<32)>>40) / (1 << 24)
 }
+
+// hasHubs reports whether the degrees of nodes with the same label scatter by over
+// a quarter of the mean degree, and far more than independent weights would make them.
+func (g *graph) hasHubs(labels []int32, classes int) bool {
+	count, sum, scatter := make([]float64, classes), make([]float64, classes), 0.0
+	for _, i := range g.nodes {
+		count[labels[i]]++
+		sum[labels[i]] += g.Degree[i]
+	}
+	for _, i := range g.nodes {
+		deviation := g.Degree[i] - sum[labels[i]]/count[labels[i]]
+		scatter += deviation * deviation / float64(len(g.nodes))
+	}
+	return g.missing == nil && scatter > 3*g.rowVariance() && 4*math.Sqrt(scatter) > g.meanDegree()
+}
+
+func (g *graph) meanDegree() float64 { return g.mean * g.pairs / float64(len(g.nodes)) }

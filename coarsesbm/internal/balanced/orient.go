@@ -1,7 +1,6 @@
 package balanced
 
 import (
-	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -70,8 +69,12 @@ func (s *search) bestFrames() []frame {
 		if f.plain {
 			return []frame{f}
 		}
-		frames = append(frames, f)
-		slices.SortStableFunc(frames, func(a, b frame) int { return cmp.Compare(a.unexplained, b.unexplained) })
+		// Of two frames that differ by rounding, the earlier stays ahead on every machine.
+		at := len(frames)
+		for at > 0 && f.unexplained < (1-1e-4)*frames[at-1].unexplained {
+			at--
+		}
+		frames = slices.Insert(frames, at, f)
 		if len(frames) >= agreement && frames[agreement-1].unexplained <= (1+same)*frames[0].unexplained {
 			break
 		}

@@ -120,6 +120,24 @@ func TestTallyEqualCountsOneValue(t *testing.T) {
 	})
 }
 
+func TestEveryMultiplePacksAlike(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		w, _ := hollow(t)
+		power := rapid.SampledFrom([]float64{1, 1, 0.7}).Draw(t, "power") // 0.7 leaves no common divisor
+		w.Apply(func(_, _ int, v float64) float64 { return math.Pow(math.Abs(v), power) }, w)
+		w.Set(0, 1, 1)
+		w.Set(1, 0, 1)
+		factor := rapid.SampledFrom([]float64{3, 1e9, 0.1, math.Pi, 1e-200, 1e200}).Draw(t, "factor")
+		var multiple mat.Dense
+		multiple.Scale(factor, w)
+		want, wantUnit := packed.PackInUnits(w)
+		got, unit := packed.PackInUnits(sparse.From(&multiple))
+		if !slices.Equal(got.Keys(nil), want.Keys(nil)) || !(math.Abs(unit/wantUnit/factor-1) < 1e-9) || power == 1 && !got.Whole {
+			t.Fatalf("units %g and %g, largest entries %g and %g", wantUnit, unit, want.Largest, got.Largest)
+		}
+	})
+}
+
 func TestKeysAreDistinctAndFollowTheNodes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w, rng := hollow(t)

@@ -1,11 +1,12 @@
 package packed
 
 import (
-	"iter"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
 )
 
@@ -13,59 +14,70 @@ import (
 // they are multiples of one, and otherwise the largest of them, so that every
 // positive multiple of w gives the same matrix.
 func PackInUnits(w mat.Matrix) (packed *Matrix, unit float64) {
-	const finest = 1 << 20 // units in a weight
 	w = plain(w)
-	var largest float64
-	for v := range magnitudes(w) {
-		if largest = max(largest, v); unit*finest >= largest || unit == 0 {
-			unit = commonDivisor(unit, v, largest/finest)
-		}
-		if unit == 1 && packed == nil { // counts, the usual case, need no more looking at
-			if packed = Pack(w); packed.Whole {
-				return packed, 1
+	for _, enough := range []int{256, math.MaxInt} { // the first few weights nearly always tell
+		if unit = commonDivisor(w, enough); unit > 0 {
+			if packed = packScaled(w, 1/unit); packed.Whole || !(packed.Largest < math.Inf(1)) {
+				return packed, unit
 			}
 		}
 	}
-	if unit*finest >= largest {
-		unit = largest / math.Round(largest/unit)
-	} else {
-		unit = largest
-	}
-	if !(0 < unit && unit < math.Inf(1)) {
-		unit = 1
-	}
+	size, _ := w.Dims()
+	largest := make([]float64, size)
+	parallel.Blocks(size, 256, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			before, after := offDiagonal(w, i)
+			largest[i] = max(largestOf(before), largestOf(after))
+		}
+	})
+	unit = max(slices.Max(largest), 0x1p-1000)
 	return packScaled(w, 1/unit), unit
 }
 
-// commonDivisor is Euclid's algorithm, taking a remainder far below least for 0.
-func commonDivisor(unit, v, least float64) float64 {
-	for unit > least/100 {
-		v, unit = unit, math.Abs(v-unit*math.RoundToEven(v/unit))
+func largestOf(values []float64) (largest float64) {
+	for _, v := range values {
+		if v > largest {
+			largest = v
+		}
 	}
-	return v
+	return largest
 }
 
-// magnitudes yields the absolute value of each entry off the diagonal that is not 0.
-func magnitudes(w mat.Matrix) iter.Seq[float64] {
-	return func(yield func(float64) bool) {
-		size, _ := w.Dims()
-		compressed, _ := w.(*sparse.CSR)
-		var columns []int32
-		var values []float64
-		for i := range size {
-			if compressed != nil {
-				columns, values = compressed.Row(i)
-			} else {
-				values = mat.Row(values, i, w)
-			}
-			for j, v := range values {
-				if compressed != nil {
-					j = int(columns[j])
+// commonDivisor runs Euclid's algorithm over about this many positive weights.
+// It returns 0 if there are none, or if one would be over a million units.
+func commonDivisor(w mat.Matrix, enough int) float64 {
+	const finest, rounding = 1.0 / (1 << 20), 1e-8 // relative to the largest weight
+	var unit, largest float64
+	size, _ := w.Dims()
+	for i := 0; i < size && enough > 0; i++ {
+		before, after := offDiagonal(w, i)
+		for _, values := range [][]float64{before, after} {
+			for _, v := range values {
+				if !(v > 0) {
+					continue
 				}
-				if v != 0 && j != i && !yield(math.Abs(v)) {
-					return
+				for largest, enough = max(largest, v), enough-1; v > rounding*largest; {
+					unit, v = v, math.Abs(unit-v*math.RoundToEven(unit/v))
 				}
+				if !(unit > finest*largest) {
+					return 0
+				}
+				unit = largest / math.Round(largest/unit) // sheds the remainders' rounding
 			}
 		}
 	}
+	return unit
+}
+
+// offDiagonal returns the stored values of row i on either side of the diagonal.
+func offDiagonal(w mat.Matrix, i int) (before, after []float64) {
+	if dense, ok := w.(*mat.Dense); ok {
+		return dense.RawRowView(i)[:i], dense.RawRowView(i)[i+1:]
+	}
+	columns, values := w.(*sparse.CSR).Row(i)
+	at, found := slices.BinarySearch(columns, int32(i))
+	if found {
+		return values[:at], values[at+1:]
+	}
+	return values, nil
 }
