@@ -122,6 +122,17 @@ func TestLayoutSeparatesCommunities(t *testing.T) {
 	}
 }
 
+func TestLayoutOfALargeDenseGraphStaysTogether(t *testing.T) {
+	g, err := coarsesbm.SSBM{N: 500, K: 4, P: 0.9, Q: 0.05}.Sample(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	distances := chart.Each(chart.Layout(g, nil), r2.Norm)
+	if slices.Sort(distances); !(distances[499] < 3*distances[250]) {
+		t.Errorf("the farthest node lies at %g and the median at %g", distances[499], distances[250])
+	}
+}
+
 func TestCoarseningShowsOnlyMeasuredNodes(t *testing.T) {
 	g, err := coarsesbm.SSBM{N: 50, K: 2, P: 0.5, Q: 0.1}.Sample(1)
 	if err != nil {

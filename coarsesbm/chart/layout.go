@@ -14,8 +14,9 @@ import (
 )
 
 // Layout places the nodes of a graph so that linked nodes lie close, the
-// members of each group lie together, and no two overlap. groups may be nil.
-// The same graph gets the same layout.
+// members of each group lie together, and no two overlap. groups may be nil,
+// and otherwise lists rows of w. The same graph gets the same layout. It is
+// meant for at most [MaxNodes] nodes, as its cost grows with their square.
 func Layout(w mat.Matrix, groups [][]int) []Point {
 	n, _ := w.Dims()
 	groups, groupOf := withSingletons(groups, n)
@@ -122,7 +123,8 @@ func springLayout(links []link, n int) []Point {
 	for node := range n {
 		g.join(node, n)
 	}
-	eades := layout.EadesR2{Updates: 120, Repulsion: 1, Rate: 0.1, Theta: 0.7, Src: rand.NewPCG(1, 1)}
+	// All nodes start in a unit square, from which many would be flung out for good.
+	eades := layout.EadesR2{Updates: 120, Repulsion: min(1, math.Pow(100/float64(n), 2)), Rate: 0.1, Theta: 0.7, Src: rand.NewPCG(1, 1)}
 	optimiser := layout.NewOptimizerR2(g, eades.Update)
 	for optimiser.Update() {
 	}
@@ -130,7 +132,25 @@ func springLayout(links []link, n int) []Point {
 	for node := range at {
 		at[node] = optimiser.Coord2(int64(node))
 	}
-	return lyingFlat(at)
+	return lyingFlat(gathered(at))
+}
+
+// gathered draws in the few nodes that a near collision has thrown far from the rest.
+func gathered(at []Point) []Point {
+	median := func(of func(Point) float64) float64 {
+		values := Each(at, of)
+		slices.Sort(values)
+		return values[len(values)/2]
+	}
+	centre := Point{X: median(func(p Point) float64 { return p.X }), Y: median(func(p Point) float64 { return p.Y })}
+	distance := func(p Point) float64 { return r2.Norm(r2.Sub(p, centre)) }
+	reach := 2.5 * median(distance)
+	for i, p := range at {
+		if distance(p) > reach {
+			at[i] = r2.Add(centre, r2.Scale(reach, r2.Unit(r2.Sub(p, centre))))
+		}
+	}
+	return at
 }
 
 // lyingFlat centres some points, turns their principal axis level, and fattens them if they are thin.

@@ -80,7 +80,8 @@ func legendOf(scenes []*scene) []legendEntry {
 
 // community is the one that the entry stands for, or -1.
 func (e legendEntry) community() int {
-	if k, err := strconv.Atoi(strings.TrimPrefix(e.Name, "c")); err == nil && e.Name == communityName(k-1) {
+	word, _, _ := strings.Cut(e.Name, " ")
+	if k, err := strconv.Atoi(strings.TrimPrefix(word, "c")); err == nil && word == communityName(k-1) {
 		return k - 1
 	}
 	return -1

@@ -43,7 +43,8 @@
       const disc = (r, fill) => ({type: "circle", shape: {cx, cy, r}, style: {fill}});
       const children = [disc(r + 0.6, "var(--jp-layout-color0,#fff)")], total = s.reduce((a, b) => a + b, 0), hole = Math.min(0.6 * r, 9);
       let angle = -Math.PI / 2;
-      s.forEach((share, k) => share && children.push({type: "sector", style: {fill: chart.palette[k % chart.palette.length]},
+      s.forEach((share, k) => share && children.push({type: "sector",
+        style: {fill: chart.palette[k % chart.palette.length], opacity: selected[`c${k + 1}`] === false ? 0.1 : 1},
         shape: {cx, cy, r, startAngle: angle, endAngle: angle += 2 * Math.PI * share / total}}));
       if (!total) children.push(disc(r, GREY));
       if (inside && pies.every(pie => pie.o[2] * at.box.width >= 8 * UNITS)) children.push(disc(hole, "#fff"), words(inside, cx, cy, {fill: "#000", fontSize: 1.2 * hole}));

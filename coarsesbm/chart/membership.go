@@ -135,7 +135,13 @@ func sharesText(name string, shares []float64) string {
 
 // communityArea paints polygons in a community's colour, and lists it in the legend.
 func (p *Plot) communityArea(k int, polygons ...[]Point) {
-	p.add(layer{shape: areaLayer, name: communityName(k), runs: polygons, opacity: 1}, []Style{Community(k)})
+	name := communityName(k)
+	if k == len(palette) {
+		name += " and up: colours repeat"
+	} else if k > len(palette) {
+		name = ""
+	}
+	p.add(layer{shape: areaLayer, name: name, runs: polygons, opacity: 1}, []Style{Community(k)})
 }
 
 // stacks is, for each community, the polygon that its shares fill when the

@@ -13,16 +13,19 @@ import (
 )
 
 // MaxNodes is the most nodes that [Network] and [Map] draw. Use [Sorted] for more.
-const MaxNodes = 2000
+const MaxNodes = 1000
 
 // mostLinks is the number of links drawn; the rest, the weakest, would only hide them.
 const mostLinks = 3000
+
+// mostLabels is the most nodes that have their names written under them.
+const mostLabels = 30
 
 // Nodes says how to draw the nodes of a [Network] or a [Map]. Each field has an
 // entry for each node, or is nil.
 type Nodes struct {
 	Shares mat.Matrix // a row for each node, drawn as a pie; a zero row is grey
-	Names  []string   // short ones are written inside the nodes; all show under the pointer
+	Names  []string   // written by the nodes where there is room, and shown under the pointer
 	Sizes  []float64  // a node's area grows with its size
 	Groups [][]int    // the nodes of each group, which is drawn as a bubble round them
 	At     []Point    // positions; a network's default is [Layout]
@@ -52,7 +55,7 @@ func Network(title string, w mat.Matrix, nodes Nodes) *Plot {
 		nodes.At = Layout(w, nodes.Groups)
 	}
 	radius := 0.42 * closest(nodes.At, 0.25)
-	radius = min(radius, 0.065*diameter(nodes.At))
+	radius = min(radius, diameter(nodes.At)*min(0.065, 0.22/math.Sqrt(float64(n))))
 	links := linksOf(w)
 	p.drawLinks(links[:min(len(links), mostLinks)], nodes.At)
 	frame := slices.Clone(nodes.At)
@@ -63,6 +66,13 @@ func Network(title string, w mat.Matrix, nodes Nodes) *Plot {
 		p.add(layer{shape: outlineLayer, runs: [][]Point{bubble}, width: 1, opacity: 0.75}, []Style{Ink})
 	}
 	p.drawNodes(nodes, radius)
+	if n <= mostLabels && p.nodes[0].inside == "" {
+		for i, name := range nodes.Names {
+			below := r2.Sub(nodes.At[i], Point{Y: p.nodes[i].radius + 0.04*diameter(nodes.At)})
+			frame = append(frame, below)
+			p.Label(shortened(name), below.X, below.Y)
+		}
+	}
 	p.description = joinSentences(title, fmt.Sprintf("A network of %d nodes and %d links, coloured by community", n, len(links)))
 	return p.frame(frame, 1.25*radius)
 }
@@ -162,7 +172,7 @@ func linksOf(w mat.Matrix) []link {
 		}
 	})
 	// Ties are scattered, so that dropping the last links favours no node.
-	scatter := func(l link) uint32 { return uint32(l.from*MaxNodes+l.to) * 2654435761 }
+	scatter := func(l link) uint32 { return uint32(l.from<<16+l.to) * 2654435761 }
 	slices.SortFunc(links, func(a, b link) int {
 		return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(scatter(a), scatter(b)))
 	})
