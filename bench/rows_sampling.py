@@ -9,7 +9,7 @@ import numpy as np
 from scipy import stats
 
 from harness import Bench, Row, best_time, speedup
-from instances import profiles
+from instances import balanced, profiles
 
 N, K, R = 30_000, 5, 50
 P, Q = 500 * log(N) / N, 50 * log(N) / N
@@ -128,5 +128,7 @@ def rows(bench: Bench) -> Iterator[Row]:
         for m in (400, 3000):
             sample = coarse_sampler(m)
             check("coarse graph", sample(one, bench.seed).sum(), (m * R) ** 2)
-            seconds = fastest(partial(sample, seed=bench.seed))
-            yield speedup(f"draw the coarse graph directly, m = {m:,}", "numpy, alias tables", seconds, ours[f"Sample/m={m}"], 3)
+            job, seconds = f"draw the coarse graph directly, m = {m:,}", ours[f"Sample/m={m}"]
+            plain = best_time(partial(balanced, m, R, K, 2, P, Q, bench.seed), 2)
+            yield speedup(job, "numpy's binomial", plain, seconds, 3)
+            yield speedup(job, "numpy, alias tables", fastest(partial(sample, seed=bench.seed)), seconds, 3)
