@@ -4,8 +4,6 @@ import (
 	"math"
 	"sync/atomic"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
 )
@@ -19,9 +17,12 @@ type dense[T vector.Element] struct {
 // taskEntries is the least number of entries that is worth a second core's start.
 const taskEntries = 1 << 18
 
-func (p *packer) dense(w *mat.Dense) storage {
+// denseRows returns row i of a matrix, and may use scratch, of that length, to hold it.
+type denseRows func(i int, scratch []float64) []float64
+
+func (p *packer) dense(w denseRows) storage {
 	size := len(p.rows)
-	first := vector.Pack(make([]float32, size), w.RawRowView(0), p.saltA, p.saltB, 0, p.scale)
+	first := vector.Pack(make([]float32, size), w(0, make([]float64, size)), p.saltA, p.saltB, 0, p.scale)
 	if fits(&first, math.MaxUint8/2) {
 		if d, ok := packDense[uint8](p, w, math.MaxUint8); ok {
 			return d
@@ -41,14 +42,15 @@ func fits(row *vector.Summary, limit float32) bool {
 }
 
 // packDense gives up at the first entry that is not a count up to limit, unless limit is 0.
-func packDense[T vector.Element](p *packer, w *mat.Dense, limit float32) (*dense[T], bool) {
+func packDense[T vector.Element](p *packer, w denseRows, limit float32) (*dense[T], bool) {
 	d := &dense[T]{size: len(p.rows), stride: vector.RoundUp(len(p.rows), vector.Lanes)}
 	d.data = vector.Make[T](d.stride * vector.RoundUp(d.size, vector.Tile))
 	var failed atomic.Bool
 	// Long runs of rows keep the cores from waiting on each other's page faults.
 	parallel.Blocks(d.size, max(d.taskRows(), d.size/4+1), func(lo, hi int) {
+		scratch := make([]float64, d.size)
 		for i := lo; i < hi && !failed.Load(); i++ {
-			p.rows[i] = vector.Pack(d.row(i), w.RawRowView(i), p.saltA, p.saltB, i, p.scale)
+			p.rows[i] = vector.Pack(d.row(i), w(i, scratch), p.saltA, p.saltB, i, p.scale)
 			if limit > 0 && !fits(&p.rows[i], limit) {
 				failed.Store(true)
 			}

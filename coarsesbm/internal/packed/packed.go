@@ -42,7 +42,7 @@ type storage interface {
 }
 
 // Pack reads a square matrix of at least one row in one pass, ignoring its
-// diagonal. A sparse matrix stays sparse, and shares its indices with the result.
+// diagonal. A matrix under half full stays sparse, and shares its indices with the result.
 func Pack(w mat.Matrix) *Matrix { return packScaled(plain(w), 1) }
 
 func packScaled(w mat.Matrix, scale float64) *Matrix {
@@ -52,10 +52,21 @@ func packScaled(w mat.Matrix, scale float64) *Matrix {
 		salt := draw.Mix(uint64(j))
 		p.saltA[j], p.saltB[j] = uint32(salt), uint32(salt>>32)
 	}
-	if compressed, ok := w.(*sparse.CSR); ok {
-		return p.matrix(p.sparse(compressed))
+	compressed, ok := w.(*sparse.CSR)
+	switch {
+	case !ok:
+		return p.matrix(p.dense(func(i int, _ []float64) []float64 { return w.(*mat.Dense).RawRowView(i) }))
+	case 2*compressed.NNZ() > size*size: // no larger when dense, and several times faster
+		return p.matrix(p.dense(func(i int, row []float64) []float64 {
+			clear(row)
+			columns, values := compressed.Row(i)
+			for at, j := range columns {
+				row[j] = values[at]
+			}
+			return row
+		}))
 	}
-	return p.matrix(p.dense(w.(*mat.Dense)))
+	return p.matrix(p.sparse(compressed))
 }
 
 // plain returns w as a *mat.Dense or a *sparse.CSR.

@@ -97,8 +97,8 @@ func (f *model) maximise(stats *statistics, learners []belief, iteration int) fl
 	}
 
 	// Regressing θ̂ on θ gives the new corners as mixtures of the old.
-	moment, cross := mat.NewDense(k, k, stats.moment), mat.NewDense(k, k, stats.cross)
-	weight := floats.Sum(stats.moment)
+	moment, cross := mat.NewSymDense(k, stats.moment), mat.NewDense(k, k, stats.cross)
+	weight := floats.Sum(stats.cross)
 	for c := range k { // a corner that no c-node is near stays where it is
 		stats.moment[c*k+c] += 0.1 * weight / n
 		stats.cross[c*k+c] += 0.1 * weight / n

@@ -25,7 +25,7 @@ func newBeliefs(n, k int) []belief {
 type statistics struct {
 	all           []float64
 	zeros, atKnot []float64
-	moment, cross []float64 // K×K: Σ w·E[θθᵀ] and Σ w·E[θ]θ̂ᵀ, with w one over the noise
+	moment, cross []float64 // K×K: Σ w·E[θθᵀ], its upper triangle, and Σ w·E[θ]θ̂ᵀ, with w one over the noise
 	score, info   []float64 // of the likelihood in each share's extra noise
 }
 
@@ -166,20 +166,25 @@ func (w *worker) multiply(c int, precision, shift float64) {
 	if precision == 0 && shift == 0 {
 		return
 	}
-	k, column := w.k, w.column
-	copy(column, w.cov[c*k:])
+	// Only the upper triangle of the covariance is kept.
+	k, column, cov, mean := w.k, w.column, w.cov, w.mean
+	for d := range column {
+		column[d] = cov[min(c, d)*k+max(c, d)]
+	}
 	gain := 1 / (1 + precision*column[c])
-	addScaled(w.mean, gain*(shift-precision*w.mean[c]), column)
+	move, shrink := gain*(shift-precision*mean[c]), gain*precision
 	for d, v := range column {
-		addScaled(w.cov[d*k:][:k], -gain*precision*v, column)
+		mean[d] += move * v
+		addScaled(cov[d*k+d:d*k+k], -shrink*v, column[d:])
 	}
 }
 
 func (w *worker) addMoments(stats *statistics) {
 	k, weight := w.k, 1/w.noise
-	addScaled(stats.moment, weight, w.cov)
 	for c, mean := range w.mean {
-		addScaled(stats.moment[c*k:][:k], weight*mean, w.mean)
+		for d := c; d < k; d++ {
+			stats.moment[c*k+d] += weight * (w.cov[c*k+d] + mean*w.mean[d])
+		}
 		addScaled(stats.cross[c*k:][:k], weight*mean, w.observed)
 	}
 }

@@ -61,8 +61,11 @@ func Fit(cloud *Cloud, seed uint64) *Posterior {
 	f := newModel(cloud, firstCorners(cloud, learners, seed))
 	result := &Posterior{}
 	for result.Iterations < maxIterations && !result.Converged {
-		stats := f.expect(learners)
-		step := f.maximise(stats, learners, result.Iterations)
+		some := learners
+		if result.Iterations < warmUp-1 && len(learners) >= 48*k { // enough to bring the corners near
+			some = learners[:len(learners)/2]
+		}
+		step := f.maximise(f.expect(some), some, result.Iterations)
 		result.Iterations++
 		result.Converged = result.Iterations >= 2*warmUp && step < tolerance
 	}

@@ -48,7 +48,7 @@ func (f *model) summarise(result *Posterior, learners []belief) {
 // quantile of every share, at the level where they sum to 1.
 func (w *worker) bestShares(shares []float64) {
 	low, high := 0.0, 1.0
-	for range 10 {
+	for range 7 {
 		level, sum := (low+high)/2, 0.0
 		for c := range w.marginals {
 			sum += w.marginals[c].quantile(level)
@@ -107,7 +107,7 @@ func (w *worker) confidence(main int) float64 {
 		}
 		// The marginals keep variance that the Gaussian may not: see sweep.
 		a, b := &w.marginals[main], &w.marginals[c]
-		correlation := w.cov[main*k+c] / math.Sqrt(max(w.cov[main*k+main], leastVariance)*max(w.cov[c*k+c], leastVariance))
+		correlation := w.cov[min(main, c)*k+max(main, c)] / math.Sqrt(max(w.cov[main*k+main], leastVariance)*max(w.cov[c*k+c], leastVariance))
 		variance := a.variance + b.variance - 2*correlation*math.Sqrt(max(a.variance*b.variance, 0))
 		beaten := min(distuv.UnitNormal.CDF((b.mean-a.mean)/math.Sqrt(max(variance, leastVariance))), 0.5)
 		odds += beaten / (1 - beaten)
