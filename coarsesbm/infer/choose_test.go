@@ -38,8 +38,8 @@ func TestChooseKFindsPlantedCommunities(t *testing.T) {
 		for k := 2; k <= 10; k++ {
 			right += chosenRight(t, mostlyPure.with(func(g *mixedGraph) { g.k = k }).with(change), 3)
 		}
-		if right < 25 {
-			t.Errorf("%s: right in %d of 27 graphs", name, right)
+		if t.Logf("%s: right in %d of 27 graphs", name, right); right < 25 {
+			t.Errorf("%s: under 90%%", name)
 		}
 	}
 }
@@ -55,8 +55,9 @@ func TestChooseKFindsNothingInNoise(t *testing.T) {
 		"signed":       func(g *mixedGraph) { g.weight = func(_ float64, rng *rand.Rand) float64 { return rng.NormFloat64() } },
 		"large counts": func(g *mixedGraph) { g.m, g.p = 40, 1000 },
 	} {
-		if right := chosenRight(t, mostlyPure.with(func(g *mixedGraph) { g.m, g.k = 100, 1 }).with(change), 40); right < 38 {
-			t.Errorf("%s: K = 1 in %d of 40 graphs", name, right)
+		right := chosenRight(t, mostlyPure.with(func(g *mixedGraph) { g.m, g.k = 100, 1 }).with(change), 40)
+		if t.Logf("%s: K = 1 in %d of 40 graphs", name, right); right < 38 {
+			t.Errorf("%s: under 95%%", name)
 		}
 	}
 }

@@ -111,6 +111,8 @@ func TestIntervalsAndConfidenceMeanWhatTheySay(t *testing.T) {
 		mostlyPure,
 		mostlyPure.with(func(g *mixedGraph) { g.dirichlet = 1 }),
 		mostlyPure.with(func(g *mixedGraph) { g.k, g.r, g.p = 3, 9, 0.03 }),
+		mostlyPure.with(func(g *mixedGraph) { g.p, g.q = g.q, g.p }),
+		mostlyPure.with(func(g *mixedGraph) { g.m, g.k, g.dirichlet = 60, 3, 0.5 }),
 	} {
 		const seeds = 8
 		var covered, confidence, right float64
@@ -132,8 +134,9 @@ func TestIntervalsAndConfidenceMeanWhatTheySay(t *testing.T) {
 				confidence += e.Confidence[i] / float64(seeds*g.m)
 			}
 		}
+		t.Logf("m=%d K=%d: intervals cover %.3f; confidence %.3f against %.3f right", g.m, g.k, covered, confidence, right)
 		if covered < 0.85 || covered > 0.95 || math.Abs(confidence-right) > 0.03 {
-			t.Errorf("%+v: intervals cover %.3f; confidence %.3f against %.3f right", g, covered, confidence, right)
+			t.Errorf("%+v is not calibrated", g)
 		}
 	}
 }

@@ -35,7 +35,7 @@ func (f *model) summarise(result *Posterior, learners []belief) {
 			fine.bestShares(shares)
 			for c, share := range shares {
 				lower, upper := fine.interval(c)
-				doubt := f.doubt(shares, c)
+				doubt := f.doubt(shares, c, len(learners))
 				result.Lower.Set(i, c, max(share-math.Hypot(max(share-lower, 0)*widen, doubt), 0))
 				result.Upper.Set(i, c, min(share+math.Hypot(max(upper-share, 0)*widen, doubt), 1))
 			}
@@ -90,11 +90,16 @@ func (w *worker) interval(c int) (lower, upper float64) {
 	return g.quantile(outside / 2), min(g.quantile(1-outside/2), 1)
 }
 
-// doubt is the half-width that not knowing γ adds to share c's interval, from
-// ∂θ_c/∂γ_d = θ_c·(δ_cd − θ_d).
-func (f *model) doubt(shares []float64, c int) float64 {
+// doubt is the half-width that the simplex's own uncertainty adds to the interval
+// of a share strictly between 0 and 1. One part is γ's, by ∂θ_c/∂γ_d = θ_c·(δ_cd − θ_d).
+// The other is that n points fix a face only to about the gaps between them.
+func (f *model) doubt(shares []float64, c, n int) float64 {
 	const z90 = 1.645
-	return z90 * shares[c] * math.Sqrt(f.scaleVariance*max(1-2*shares[c]+floats.Dot(shares, shares), 0))
+	if shares[c] == 0 || shares[c] == 1 {
+		return 0
+	}
+	gaps := 0.3 * float64(f.k) / float64(n)
+	return z90 * math.Sqrt(shares[c]*shares[c]*f.scaleVariance*max(1-2*shares[c]+floats.Dot(shares, shares), 0)+gaps*gaps)
 }
 
 // confidence is the posterior chance that share main beats all the others, whose
