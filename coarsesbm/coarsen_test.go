@@ -119,3 +119,18 @@ func ExampleScaled() {
 	fmt.Printf("p = %.4f, q = %.4f, %.1f million edges\n", fine.P, fine.Q, fine.ExpectedEdges()/1e6)
 	// Output: p = 0.1718, q = 0.0172, 21.6 million edges
 }
+
+func ExampleRealise() {
+	community := []int{0, 0, 0, 1, 1}
+	_, err := coarsesbm.Realise(mat.NewDense(2, 2, []float64{2, 1, 0, 2}), community, 1)
+	fmt.Println(err)
+	// Output: coarsesbm: Φ needs 3 fine nodes from community c2, which has only 2; raise n, or lower m or r
+}
+
+// Halfway between q and p, four pairs give the threshold 2.
+func ExampleModel_Binarise() {
+	w := mat.NewDense(3, 3, []float64{2, 3, 1, 3, 0, 2, 1, 2, 2})
+	edges, err := coarsesbm.Model{R: 2, P: 0.9, Q: 0.1}.Binarise(w, 0.5)
+	fmt.Printf("%v %v\n", mat.Formatted(edges, mat.FormatMATLAB()), err)
+	// Output: [0 1 0; 1 0 1; 0 1 0] <nil>
+}

@@ -49,6 +49,9 @@ type Sample struct {
 // Sample draws profiles from the prior and then W̃ from its law, with no fine
 // graph. The result depends on the seed alone, at any number of threads.
 func (m Model) Sample(seed uint64) (*Sample, error) {
+	if err := m.checkSize(); err != nil {
+		return nil, err
+	}
 	truth, err := m.SampleTruth(seed)
 	if err != nil {
 		return nil, err
@@ -58,6 +61,33 @@ func (m Model) Sample(seed uint64) (*Sample, error) {
 		return nil, err
 	}
 	return &Sample{Weights: weights, Truth: truth}, nil
+}
+
+// checkSize refuses a graph far past MaxWeights before Φ is allocated, from the
+// profiles of a few c-nodes.
+func (m Model) checkSize() error {
+	const few = 1000
+	if m.M <= 100*few || m.M > MaxCNodes {
+		return nil
+	}
+	pilot := m
+	pilot.M = few
+	truth, err := pilot.SampleTruth(0)
+	if err != nil {
+		return err
+	}
+	counts, err := newProfileMatrix(truth.Phi)
+	if err != nil {
+		return err
+	}
+	if density := (weightSampler{phi: counts, p: m.P, q: m.Q}).density(); density*float64(m.M)*float64(m.M) > 10*MaxWeights {
+		return tooManyWeights(m.M, density)
+	}
+	return nil
+}
+
+func tooManyWeights(m int, density float64) error {
+	return fmt.Errorf("coarsesbm: %d c-nodes would have about %.2g non-zero weights, too many for the limit of %d stored weights; lower m, r, p or q", m, density*float64(m)*float64(m), MaxWeights)
 }
 
 // SampleTruth draws each c-node's profile independently from the prior.
@@ -114,7 +144,7 @@ func SampleWeights(phi mat.Matrix, p, q float64, seed uint64) (mat.Matrix, error
 	case density >= 0.5 && cells <= MaxWeights:
 		return sampler.dense(), nil
 	case density >= 0.5 || density*cells > MaxWeights:
-		return nil, fmt.Errorf("coarsesbm: %d c-nodes would have about %.2g non-zero weights, too many for the limit of %d stored weights; lower m, r, p or q", counts.Rows, density*cells, MaxWeights)
+		return nil, tooManyWeights(counts.Rows, density)
 	case density >= 0.1 && cells <= 1<<24: // visiting every pair is still the quicker
 		return sparse.From(sampler.dense()), nil
 	}

@@ -240,6 +240,7 @@ func TestBadSamplingIsRefused(t *testing.T) {
 		"p=NaN":                   weights(math.NaN(), 1),
 		"multiple of 6":           errorOf(coarsesbm.Model{M: 1, R: 4, K: 3, Nu: 3}.Sample(1)),
 		"keep m ≤":                errorOf(coarsesbm.Model{M: 1e12, R: 1, K: 2, Nu: 1}.Sample(1)),
+		"10000000 c-nodes would":  errorOf(coarsesbm.Model{M: 1e7, R: 1, K: 20, Nu: 1, P: 0.5}.Sample(1)),
 		"non-zero weights":        errorOf(coarsesbm.Model{M: 1e5, R: 1, K: 2, Nu: 1, P: 0.5, Q: 0.1}.Sample(1)),
 		"draw the coarse graph":   errorOf(coarsesbm.SSBM{N: 1e6, K: 2, P: 0.5}.Sample(1)),
 		"1 <= K <= n":             errorOf(coarsesbm.SSBM{N: 3, K: 4}.Sample(1)),

@@ -35,3 +35,17 @@ func ExampleAlign() {
 	fmt.Println(aligned.RawMatrix().Data)
 	// Output: [0.9 0.1 0.2 0.8]
 }
+
+func ExampleJoin() {
+	truth := score.Named{Names: []string{"a", "b", "c"}, Shares: mat.NewDense(3, 2, []float64{1, 0, 0, 1, 0, 1})}
+	estimate := score.Named{Names: []string{"b", "a"}, Shares: mat.NewDense(2, 2, []float64{1, 0, 0, 1})}
+	joined, err := score.Join(truth, estimate, false)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(joined.Notes[0])
+	fmt.Println(score.Wrong(joined.Truth, joined.Estimate))
+	// Output:
+	// Nodes that the estimate lacks count as not placed: "c".
+	// 0.3333333333333333 <nil>
+}
