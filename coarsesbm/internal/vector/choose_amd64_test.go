@@ -110,3 +110,25 @@ func TestExponentiateMatchesGo(t *testing.T) {
 		requireClose(t, "Exponentiate", append(got, top, sum), append(want, topGo, sumGo))
 	})
 }
+
+func TestInstructionSetsGiveTheSameBits(t *testing.T) {
+	if !useAVX512 {
+		t.Skip("this processor has no AVX-512")
+	}
+	const n = 10 * Lanes
+	rng := rand.New(rand.NewPCG(1, 2))
+	a, b, src, salt := noise[uint16](rng, Tile*n, 1e4), noise[float32](rng, Tile*n, 1), make([]float64, n), make([]uint32, n)
+	for j := range src {
+		src[j] = rng.NormFloat64()
+	}
+	var products [2][Tile * Tile]float32
+	var summaries [2]Summary
+	for set := range 2 {
+		useAVX512 = set == 1
+		Dots(&products[set], a, b, n, n)
+		summaries[set] = Pack(make([]float32, n), src, salt, salt, 0, 1)
+	}
+	if products[0] != products[1] || summaries[0] != summaries[1] {
+		t.Errorf("got %v and %+v", products, summaries)
+	}
+}

@@ -1,7 +1,8 @@
 // Package vector holds the inner loops of recovery, in single precision.
 //
-// On amd64 they run in AVX2 or AVX-512. Each has a twin in plain Go, which other
-// processors and the purego build tag use, and which the tests compare it with.
+// On amd64 they run in AVX2 or AVX-512, with identical results. Each has a twin in
+// plain Go, which rounds differently: other processors and the purego build tag
+// use it, and the tests compare the two.
 package vector
 
 import "math"

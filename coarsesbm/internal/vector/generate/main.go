@@ -116,6 +116,12 @@ func (set instructionSet) spread(scalar reg.Register) reg.VecVirtual {
 	return v
 }
 
+func upperHalf(zmm reg.VecVirtual) reg.VecVirtual {
+	upper := build.YMM()
+	build.VEXTRACTF32X8(operand.U8(1), zmm, upper)
+	return upper
+}
+
 // fold leaves the reduction of v's eight lanes by op in every lane.
 func fold(op instruction, v reg.VecVirtual) {
 	other := build.YMM()

@@ -93,8 +93,15 @@ func (set instructionSet) store(e element, v, whole reg.VecVirtual, to operand.M
 // addValues returns v as int32.
 func (s summary) addValues(v reg.VecVirtual) reg.VecVirtual {
 	whole, t := s.set.register(), s.set.register()
-	build.VADDPS(v, s.sum, s.sum)
-	build.VFMADD231PS(v, v, s.squares)
+	// Eight lanes at a time, so that every instruction set rounds alike.
+	halves := []reg.Register{v.AsY()}
+	if s.set.lanes == 16 {
+		halves = append(halves, upperHalf(v))
+	}
+	for _, half := range halves {
+		build.VADDPS(half, s.sum.AsY(), s.sum.AsY())
+		build.VFMADD231PS(half, half, s.squares.AsY())
+	}
 	build.VMINPS(v, s.least, s.least)
 	build.VPSLLD(operand.U8(1), v, t) // drops the sign
 	build.VPMAXUD(t, s.largest, s.largest)
@@ -132,9 +139,7 @@ func (s summary) store(to reg.Register) {
 	} {
 		v := field.lanes.AsY().(reg.VecVirtual)
 		if s.set.lanes == 16 {
-			upper := build.YMM()
-			build.VEXTRACTF32X8(operand.U8(1), field.lanes, upper)
-			field.reduce(upper, v, v)
+			field.reduce(upperHalf(field.lanes), v, v)
 		}
 		fold(field.reduce, v)
 		build.VMOVSS(v.AsX(), at(to).Offset(4*f))

@@ -10,36 +10,78 @@ import (
 
 const tile = 4
 
+// dots keeps sixteen partial sums of each product and adds them up in one order,
+// so that every instruction set gives the same bits. AVX2 takes two passes for that.
 func dots(e element, set instructionSet) {
 	function("dots"+e.name+set.name, "func(out *[16]float32, a *byte, b *float32, stride, n int)")
 	out, stride, n := argument("out"), argument("stride"), argument("n")
 	a, b := rowPointers(argument("a"), stride, e.size), rowPointers(argument("b"), stride, 4)
 	for first := 0; first < tile; first += set.rows {
-		sums := make([][tile]reg.VecVirtual, set.rows)
-		for i := range sums {
-			for j := range tile {
-				sums[i][j] = zeroed(set.register())
-			}
+		rows := a[first : first+set.rows]
+		totals := partialDots(e, set, rows, b, n, fmt.Sprint("rows", first), 0)
+		var uppers []reg.VecVirtual
+		if set.lanes == 8 {
+			uppers = partialDots(e, set, rows, b, n, fmt.Sprint("upper", first), 8)
 		}
-		loop(fmt.Sprint("rows", first), n, set.lanes, func(k reg.Register) {
-			left := make([]reg.VecVirtual, set.rows)
-			for i := range left {
-				left[i] = set.register()
-				e.load(indexed(a[first+i], k, e.size), left[i])
+		for i, total := range totals {
+			var upper reg.VecVirtual
+			if set.lanes == 8 {
+				upper = uppers[i]
+			} else {
+				upper = upperHalf(total)
 			}
-			for j := range tile {
-				right := set.register()
-				build.VMOVUPS(indexed(b[j], k, 4), right)
-				for i := range left {
-					build.VFMADD231PS(left[i], right, sums[i][j])
-				}
+			build.VADDPS(total.AsY(), upper, upper)
+			quarter := build.XMM()
+			if set.lanes == 8 {
+				build.VEXTRACTF128(operand.U8(1), upper, quarter)
+			} else {
+				build.VEXTRACTF32X4(operand.U8(1), upper, quarter)
 			}
-		})
-		for i, row := range sums {
-			storeTotals(row, set, at(out).Offset((first+i)*tile*4))
+			build.VADDPS(upper.AsX(), quarter, quarter)
+			build.VMOVUPS(quarter, at(out).Offset((first+i)*tile*4))
 		}
 	}
 	finish()
+}
+
+// partialDots multiplies one register's worth of every sixteen entries, from lane
+// on. It returns, for each row of a, its four products summed within each 128 bits.
+func partialDots(e element, set instructionSet, a []reg.Register, b [tile]reg.Register, n reg.Register, label string, lane int) []reg.VecVirtual {
+	sums := make([][tile]reg.VecVirtual, len(a))
+	for i := range sums {
+		for j := range tile {
+			sums[i][j] = zeroed(set.register())
+		}
+	}
+	loop(label, n, 16, func(k reg.Register) {
+		left := make([]reg.VecVirtual, len(a))
+		for i := range left {
+			left[i] = set.register()
+			e.load(indexed(a[i], k, e.size).Offset(lane*e.size), left[i])
+		}
+		for j := range tile {
+			right := set.register()
+			build.VMOVUPS(indexed(b[j], k, 4).Offset(lane*4), right)
+			for i := range left {
+				build.VFMADD231PS(left[i], right, sums[i][j])
+			}
+		}
+	})
+	var totals []reg.VecVirtual
+	for _, row := range sums {
+		totals = append(totals, set.addPairs(set.addPairs(row[0], row[1]), set.addPairs(row[2], row[3])))
+	}
+	return totals
+}
+
+// addPairs is VHADDPS, which AVX-512 lacks.
+func (set instructionSet) addPairs(a, b reg.VecVirtual) reg.VecVirtual {
+	const even, odd = operand.U8(0b10_00_10_00), operand.U8(0b11_01_11_01)
+	sum := set.register()
+	build.VSHUFPS(even, b, a, sum)
+	build.VSHUFPS(odd, b, a, a)
+	build.VADDPS(a, sum, sum)
+	return sum
 }
 
 func rowPointers(first, stride reg.Register, size int) [tile]reg.Register {
@@ -49,29 +91,6 @@ func rowPointers(first, stride reg.Register, size int) [tile]reg.Register {
 		build.LEAQ(indexed(rows[i-1], stride, size), rows[i])
 	}
 	return rows
-}
-
-// storeTotals adds up the lanes of each of four registers.
-func storeTotals(sums [tile]reg.VecVirtual, set instructionSet, to operand.Mem) {
-	pair := func(a, b reg.VecVirtual, low, high operand.U8) reg.VecVirtual {
-		other := set.register()
-		build.VSHUFPS(low, b, a, other)
-		build.VSHUFPS(high, b, a, a)
-		build.VADDPS(other, a, a)
-		return a
-	}
-	const even, odd = 0b10_00_10_00, 0b11_01_11_01
-	total := pair(pair(sums[0], sums[1], even, odd), pair(sums[2], sums[3], even, odd), even, odd)
-	upper := set.register()
-	if set.lanes == 16 {
-		build.VEXTRACTF32X8(operand.U8(1), total, upper.AsY())
-		build.VADDPS(upper.AsY(), total.AsY(), total.AsY())
-		build.VEXTRACTF32X4(operand.U8(1), total.AsY(), upper.AsX())
-	} else {
-		build.VEXTRACTF128(operand.U8(1), total, upper.AsX())
-	}
-	build.VADDPS(upper.AsX(), total.AsX(), total.AsX())
-	build.VMOVUPS(total.AsX(), to)
 }
 
 func addScaled(e element) {
