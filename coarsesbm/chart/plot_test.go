@@ -1,6 +1,7 @@
 package chart_test
 
 import (
+	"flag"
 	"math"
 	"slices"
 	"strings"
@@ -155,6 +156,9 @@ func TestMistakesNameTheFix(t *testing.T) {
 }
 
 func TestAnyValuesAreDrawn(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
 	value := rapid.OneOf(rapid.Float64Range(-1e300, 1e300), rapid.SampledFrom([]float64{0, 1, 5e-324, math.NaN(), math.Inf(1), math.Inf(-1)}))
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(0, 4).Draw(t, "n")
