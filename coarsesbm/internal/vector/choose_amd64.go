@@ -60,7 +60,10 @@ func combine(dst, scales []float32, index []int32, src []float32, stride int) {
 		combineGo(dst, scales, index, src, stride)
 		return
 	}
-	combineAVX2(&dst[0], len(dst), &src[0], stride, &index[0], &scales[0], len(index))
+	// What follows index in its array is taken as a hint at the rows wanted next.
+	const lookAhead = 48
+	ahead := index[min(lookAhead, cap(index)-len(index)):cap(index)]
+	combineAVX2(&dst[0], len(dst), &src[0], stride, &index[0], &ahead[0], &scales[0], len(index))
 }
 
 func exponentiate(x []float32) (top, sum float32) {

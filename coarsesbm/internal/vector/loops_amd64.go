@@ -53,7 +53,7 @@ func packFloatsAVX512(summary *[8]uint32, dst *byte, src *float64, saltA *uint32
 func multiplyAVX2(dst *float32, a *float32, b *float32, n int)
 
 //go:noescape
-func combineAVX2(dst *float32, n int, src *float32, stride int, index *int32, scales *float32, terms int)
+func combineAVX2(dst *float32, n int, src *float32, stride int, index *int32, ahead *int32, scales *float32, terms int)
 
 //go:noescape
 func exponentiateAVX2(x *float32, n int, floor float32) (top float32, sum float32)

@@ -123,9 +123,10 @@ func multiply() {
 
 // combine works through dst in the widest pieces that still fit.
 func combine() {
-	function("combineAVX2", "func(dst *float32, n int, src *float32, stride int, index *int32, scales *float32, terms int)")
+	function("combineAVX2", "func(dst *float32, n int, src *float32, stride int, index, ahead *int32, scales *float32, terms int)")
 	dst, n, src, stride := argument("dst"), argument("n"), argument("src"), argument("stride")
 	index, scales, terms := argument("index"), argument("scales"), argument("terms")
+	ahead := argument("ahead")
 	for _, width := range []int{64, 48, 32, 16} {
 		again, done := fmt.Sprint("piece", width), fmt.Sprint("done", width)
 		build.Label(again)
@@ -138,6 +139,11 @@ func combine() {
 		}
 		loop(fmt.Sprint("term", width), terms, 1, func(k reg.Register) {
 			row, scale := build.GP64(), build.YMM()
+			if width == 16 { // a sparse product, which waits on memory
+				build.MOVLQSX(indexed(ahead, k, 4), row)
+				build.IMULQ(stride, row)
+				build.PREFETCHT0(indexed(src, row, 4))
+			}
 			build.MOVLQSX(indexed(index, k, 4), row)
 			build.IMULQ(stride, row)
 			build.VBROADCASTSS(indexed(scales, k, 4), scale)
