@@ -9,8 +9,10 @@ import (
 
 // The headings that edge lists usually have.
 const (
-	sourceWords = "source from src origin orig sender u i row var1 level0 node1 nodea id1 pre fromnode fromnodeid fromid sourceid sourcenode originid"
-	targetWords = "target to dst dest destination tgt receiver recipient v j col column var2 level1 node2 nodeb id2 post tonode tonodeid toid targetid targetnode destinationid"
+	sourceWords = "source from src origin orig sender u i row var1 level0 node1 nodea id1 pre " +
+		"fromnode fromnodeid fromid sourceid sourcenode originid"
+	targetWords = "target to dst dest destination tgt receiver recipient v j col column var2 level1 node2 nodeb id2 post " +
+		"tonode tonodeid toid targetid targetnode destinationid"
 	weightWords = "weight weights w value count counts flow flows freq frequency n strength"
 	// otherWords head numbers that are no weights.
 	otherWords = "id index unnamed0 key edgeid time timestamp ts t date year month day type label layer"

@@ -91,7 +91,9 @@ func (t *table) frameWithHeader(f *frame) {
 	if header.cell(0) == "" || !t.restoreEmptyRow(f, body[0]) {
 		label = t.findLabelColumn(f)
 	}
-	if surplus := len(f.rows) > header.count(isFilled) || label >= 0 && len(f.rows) == header.count(isFilled); surplus && len(body) > 1 && isSubheader(header, body[0], label) {
+	headings := header.count(isFilled) // one of them may stand above the row names
+	hasSpareRow := len(f.rows) > headings || label >= 0 && len(f.rows) == headings
+	if hasSpareRow && len(body) > 1 && isSubheader(header, body[0], label) {
 		f.rows, body = f.rows[1:], body[1:]
 	}
 	if label >= 0 {

@@ -1,7 +1,9 @@
 package graphio_test
 
 import (
+	"flag"
 	"fmt"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +12,13 @@ import (
 
 	"github.com/coarsesbm/lab/coarsesbm/graphio"
 )
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil { // a seed on the command line still wins
+		log.Fatal(err)
+	}
+	m.Run()
+}
 
 // file saves content under a name in a new folder.
 func file[Content string | []byte](t *testing.T, name string, content Content) string {

@@ -149,8 +149,7 @@ func (f *matFile) nameNodes(g *Graph) {
 	var lists [][]string
 	var variable string
 	for _, v := range f.variables {
-		isList := len(v.shape) == 2 && (v.class() == classChar && v.shape[0] == n || v.class() == classCell && min(v.shape[0], v.shape[1]) == 1 && max(v.shape[0], v.shape[1]) == n)
-		if !isList {
+		if !v.canList(n) {
 			continue
 		}
 		if names, err := f.names(v); err == nil && len(names) == n {
@@ -160,6 +159,14 @@ func (f *matFile) nameNodes(g *Graph) {
 	if len(lists) == 1 {
 		g.Names, g.Notes = lists[0], append(g.Notes, fmt.Sprintf("The names come from the variable %s.", shown(variable)))
 	}
+}
+
+// canList reports whether v has the class and shape of n texts.
+func (v matVariable) canList(n int) bool {
+	if v.class() == classCell {
+		return slices.Equal(v.shape, []int{1, n}) || slices.Equal(v.shape, []int{n, 1})
+	}
+	return v.class() == classChar && len(v.shape) == 2 && v.shape[0] == n
 }
 
 func (f *matFile) names(v matVariable) ([]string, error) {

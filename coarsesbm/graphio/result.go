@@ -83,6 +83,9 @@ func WriteEstimate(path string, g *Graph, e *infer.Estimate) error {
 		return err
 	}
 	format, _ := extension(path)
+	if format == ".graphml" && !hasRows(g.Weights, n) {
+		return fmt.Errorf("cannot write %s: GraphML holds the graph too; give the one of %s that the estimate is for", path, counted(n, "node"))
+	}
 	return save(path, func(out io.Writer) error {
 		switch format {
 		case ".json":
@@ -92,6 +95,14 @@ func WriteEstimate(path string, g *Graph, e *infer.Estimate) error {
 		}
 		return writeNodeTable(out, names, estimateColumns(e), separatorFor(format))
 	})
+}
+
+func hasRows(w mat.Matrix, n int) bool {
+	if w == nil {
+		return false
+	}
+	rows, _ := w.Dims()
+	return rows == n
 }
 
 // CheckEstimatePath reports, before any work is done, whether [WriteEstimate] knows path's format.

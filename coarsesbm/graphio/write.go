@@ -21,6 +21,9 @@ import (
 // .graphml. A table holds a *mat.Dense as a matrix with names, and a sparse
 // matrix as an edge list. Nil names mean "0", "1", …; .npy and .mtx keep none.
 func Write(path string, g *Graph) error {
+	if g == nil || g.Weights == nil {
+		return fmt.Errorf("cannot write %s: the graph has no weights; set Graph.Weights", path)
+	}
 	rows, cols := g.Weights.Dims()
 	names, err := namesFor(g.Names, rows)
 	if err = errors.Join(checkShape(rows, cols, false), err); err != nil {
@@ -37,8 +40,8 @@ func Write(path string, g *Graph) error {
 		case ".graphml":
 			return writeGraphML(out, g, nil)
 		case ".csv", ".tsv":
-			if w, isSparse := g.Weights.(*sparse.CSR); isSparse {
-				return writeEdgeList(out, w, names, separatorFor(format))
+			if isSparse(g.Weights) {
+				return writeEdgeList(out, sparse.From(g.Weights), names, separatorFor(format))
 			}
 			return writeMatrix(out, g, separatorFor(format))
 		}
@@ -49,11 +52,10 @@ func Write(path string, g *Graph) error {
 // WriteNotes says what a reader of the file that [Write] makes of g must know.
 func WriteNotes(path string, g *Graph) []string {
 	format, _ := extension(path)
-	_, isSparse := g.Weights.(*sparse.CSR)
 	switch {
 	case isOneOf(format, "npy mtx") && !slices.Equal(g.Names, numberedNames(len(g.Names))):
 		return []string{fmt.Sprintf("A %s file keeps no names: its rows are %s. A .csv keeps them.", format, shownList(g.Names))}
-	case isOneOf(format, "csv tsv") && isSparse && !isSymmetric(g.Weights):
+	case isOneOf(format, "csv tsv") && isSparse(g.Weights) && !isSymmetric(g.Weights):
 		return []string{"The file is a directed edge list: read it with --directed."}
 	}
 	return nil
@@ -177,6 +179,12 @@ func writeEdgeList(out io.Writer, w *sparse.CSR, names []string, separator byte)
 		}
 		return text
 	})
+}
+
+// isSparse is true of a *coarsesbm.Sparse, and of a sampled fine graph.
+func isSparse(w mat.Matrix) bool {
+	_, listsEntries := w.(mat.NonZeroDoer)
+	return listsEntries
 }
 
 func isSymmetric(w mat.Matrix) bool { return mirrors(w, func(a, b float64) bool { return a == b }) }

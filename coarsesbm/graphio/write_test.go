@@ -108,6 +108,7 @@ func TestWriteEstimate(t *testing.T) {
 		}
 		mustMention(t, fmt.Errorf("%s", contentOf(t, filepath.Join(folder, name))), want...)
 	}
+	mustMention(t, graphio.WriteEstimate(filepath.Join(folder, "bare.graphml"), &graphio.Graph{}, e), "3 nodes")
 	if m, err := graphio.ReadMembership(filepath.Join(folder, "e.csv")); err != nil || !mat.Equal(m.Shares, shares) {
 		t.Errorf("the table reads back as %v, %v", m, err)
 	}
@@ -147,6 +148,7 @@ func TestFailedWriteKeepsTheOldFile(t *testing.T) {
 		word string
 	}{
 		"w.npy":  {graphio.Graph{Weights: huge}, ".mtx"},
+		"w.mtx":  {graphio.Graph{}, "no weights"},
 		"w.docx": {graphio.Graph{Weights: one}, ".csv"},
 		"w.csv":  {graphio.Graph{Weights: one, Names: []string{"a", "b"}}, "2 names for 1 node"},
 	} {
