@@ -11,12 +11,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 )
 
 // patience only turns a hang into a failure; it is no measure of speed.
-const patience = 3 * time.Minute
+const patience = 2 * time.Minute
 
 // A tab is a page in its own headless Chromium. It notes the page's requests and console errors.
 type tab struct {
@@ -59,6 +60,8 @@ func newTab(t *testing.T, width int) *tab {
 		return ""
 	})
 	p.do(chromedp.EmulateViewport(int64(width), 900))
+	_, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	check(t, err)
 	return p
 }
 
@@ -100,7 +103,7 @@ func (p *tab) await(condition string) {
 	p.t.Helper()
 	for deadline := time.Now().Add(patience); p.text("Boolean(await ("+condition+"))") != "true"; time.Sleep(200 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			p.t.Fatalf("never true: %s\nThe page ends:\n%s", condition, p.text("document.body.innerText.slice(-2000)"))
+			p.t.Fatalf("never true: %s\nThe page ends:\n%s", condition, p.text("document.body.innerText.replace(/\\s+/g, ` `).slice(-1000)"))
 		}
 	}
 }

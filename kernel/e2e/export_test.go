@@ -66,7 +66,7 @@ func TestSharedLessonWorksAlone(t *testing.T) {
 	p.awaitLiveCharts()
 	p.wantTypeset()
 	p.wantSliderToRedraw()
-	p.await(`getComputedStyle(document.querySelector(".highlight .k")).color !== getComputedStyle(document.body).color`)
+	p.await(`getComputedStyle([...document.querySelectorAll(".highlight span")].find(word => word.textContent === "const")).color !== getComputedStyle(document.body).color`)
 	p.await(`document.querySelector(".solution pre").checkVisibility() === false`)
 	p.awaitText("footer", "Made with coarsesbm ")
 	p.wantOnly(func(address *url.URL) bool { return address.Path == page })

@@ -1,16 +1,16 @@
 package e2e
 
 import (
-	"bufio"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -24,45 +24,35 @@ type lab struct {
 
 func startLab(t *testing.T, work string) lab {
 	t.Helper()
-	command := makeCommand(t, "lab", "WORK="+work, "LAB_FLAGS=--no-browser --port=0 --LabApp.expose_app_in_browser=True")
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	stderr, err := command.StderrPipe()
+	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
 	check(t, err)
+	command := makeCommand(t, "lab", "WORK="+work, "LAB_FLAGS=--no-browser --port=0 --LabApp.expose_app_in_browser=True")
+	command.Stdout, command.Stderr = log, log
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	check(t, command.Start())
-	log := bufio.NewReader(stderr)
-	drained := make(chan struct{})
 	t.Cleanup(func() {
-		_ = syscall.Kill(-command.Process.Pid, syscall.SIGTERM) // fails only if it has ended
-		<-drained
-		_ = command.Wait() // make reports the signal
+		check(t, syscall.Kill(-command.Process.Pid, syscall.SIGTERM))
+		_ = command.Wait() // make waits for Jupyter, then reports the signal
+		check(t, log.Close())
 	})
-	defer func() {
-		go func() {
-			_, _ = io.Copy(io.Discard, log)
-			close(drained)
-		}()
-	}()
 
 	address := regexp.MustCompile(`(http://127\.0\.0\.1:[1-9]\d*)/\S*token=(\w+)`)
-	for said := ""; ; {
-		line, err := log.ReadString('\n')
-		if said += line; err != nil {
-			t.Fatalf("make lab ended with no address:\n%s", said)
-		}
-		if found := address.FindStringSubmatch(line); found != nil {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
+		if found := address.FindStringSubmatch(read(t, log.Name())); found != nil && status(found[1]+"/api") == http.StatusOK {
 			return lab{origin: found[1], token: found[2], work: work}
 		}
 	}
+	t.Fatalf("make lab does not answer:\n%s", read(t, log.Name()))
+	return lab{}
 }
 
-func (l lab) get(t *testing.T, path string) (status int, body string) {
-	t.Helper()
-	reply, err := http.Get(l.origin + path)
-	check(t, err)
-	content, err := io.ReadAll(reply.Body)
-	check(t, err)
-	check(t, reply.Body.Close())
-	return reply.StatusCode, string(content)
+// status is that of a GET request, or 0 with no answer.
+func status(address string) int {
+	reply, err := http.Get(address)
+	if err != nil || reply.Body.Close() != nil {
+		return 0
+	}
+	return reply.StatusCode
 }
 
 // open shows a notebook alone in a new browser, and waits for its kernel.
@@ -71,14 +61,11 @@ func (l lab) open(t *testing.T, name string) *tab {
 	p := newTab(t, 1300)
 	p.do(chromedp.Navigate(fmt.Sprintf("%s/lab/tree/%s?reset&token=%s", l.origin, url.PathEscape(name), l.token)))
 	p.await(fmt.Sprintf(`window.jupyterapp?.shell.currentWidget?.context?.path === %q`, name))
-	p.awaitIdleKernel()
+	p.await(kernelIsIdle)
 	return p
 }
 
-func (p *tab) awaitIdleKernel() {
-	p.t.Helper()
-	p.await(`jupyterapp.shell.currentWidget.sessionContext?.session?.kernel?.status === "idle"`)
-}
+const kernelIsIdle = `jupyterapp.shell.currentWidget.sessionContext?.session?.kernel?.status === "idle"`
 
 // command starts one of JupyterLab's own commands, as its menus do.
 func (p *tab) command(name string) {
@@ -121,8 +108,8 @@ func TestLab(t *testing.T) {
 	l := startLab(t, work)
 
 	t.Run("the token is on", func(t *testing.T) {
-		if status, _ := l.get(t, "/api/contents"); status != http.StatusForbidden {
-			t.Errorf("with no token, got status %d", status)
+		if got := status(l.origin + "/api/contents"); got != http.StatusForbidden {
+			t.Errorf("with no token, got status %d", got)
 		}
 	})
 	t.Run("an unedited notebook opens live", func(t *testing.T) {
@@ -161,7 +148,7 @@ func (l lab) testPlayground(t *testing.T) {
 	p.do(chromedp.KeyEvent(kb.Home))
 	p.await(`drawn() && drawn() !== before`)
 	p.text(`document.querySelector(".sbm-controls button").click()`)
-	p.awaitIdleKernel()
+	p.await(kernelIsIdle)
 	p.wantOnly(onLoopback)
 }
 
@@ -173,13 +160,16 @@ func (l lab) testNewNotebook(t *testing.T) {
 	// GoNB offers nothing until it has connected to gopls, some seconds after it starts.
 	p.enter("%%\nmodel := coarsesbm.Model{}\nmodel.Upp")
 	p.await(`document.querySelector(".jp-Completer:not(.lm-mod-hidden)")?.textContent.includes("UpperBinarisedLog") ||
-		new Promise(wait => { jupyterapp.commands.execute("completer:invoke-notebook"); setTimeout(wait, 3000) })`)
+		new Promise(wait => {
+			if (` + kernelIsIdle + `) jupyterapp.commands.execute("completer:invoke-notebook");
+			setTimeout(wait, 2000);
+		})`)
 	p.do(chromedp.KeyEvent(kb.Escape))
 
 	p.runCell("%%\nfmt.Println(`long`, `work`)\ntime.Sleep(time.Hour)")
 	p.awaitText(".jp-OutputArea", "long work")
 	p.command("kernelmenu:interrupt")
-	p.awaitIdleKernel()
+	p.await(kernelIsIdle)
 	p.runCell("%%\nfmt.Println(`still`, `alive`)")
 	p.awaitText(".jp-OutputArea", "still alive")
 	p.wantOnly(onLoopback)

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"image/png"
+	"strings"
 	"testing"
 )
 
@@ -72,6 +73,21 @@ func TestCompareCharts(t *testing.T) {
 	} {
 		if err := Compare(saved, showing("text/html", fresh)); (err != nil) != stale {
 			t.Errorf("%s: got %v, want stale = %t", fresh, err, stale)
+		}
+	}
+}
+
+func TestCompareLongCurves(t *testing.T) {
+	curve := func(points int, moved string) Notebook {
+		return showing("text/html", Text("<script>"+strings.Repeat(moved+",", points)+strings.Repeat("0.500,", 200-points)))
+	}
+	for _, c := range []struct {
+		points int
+		moved  string
+		stale  bool
+	}{{2, "0.505", false}, {3, "0.505", true}, {1, "0.600", true}} {
+		if err := Compare(curve(0, ""), curve(c.points, c.moved)); (err != nil) != c.stale {
+			t.Errorf("%+v: got %v", c, err)
 		}
 	}
 }

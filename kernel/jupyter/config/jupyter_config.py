@@ -9,6 +9,8 @@ c.merge(export_config())
 c.LabApp.default_url = "/lab/tree/index.ipynb"
 c.MappingKernelManager.default_kernel_name = "coarsesbm"
 c.KernelSpecManager.allowed_kernelspecs = {"coarsesbm"}
+# With the default list, which ignores the first reply, a ready kernel shows as "Unknown".
+c.MappingKernelManager.untracked_message_types = ["comm_info_request"]
 
 # JupyterLab asks nothing of the network.
 c.LabApp.news_url = None
