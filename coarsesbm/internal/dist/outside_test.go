@@ -34,6 +34,8 @@ func checkout(t *testing.T) string {
 	}
 	root, err := filepath.Abs("../../..")
 	check(t, err)
+	// Listing the sources makes `go test` drop its cached result when one of them changes.
+	check(t, filepath.WalkDir(filepath.Join(root, "coarsesbm"), func(_ string, _ fs.DirEntry, err error) error { return err }))
 	return root
 }
 
