@@ -91,6 +91,9 @@ func cellsFor(w mat.Matrix) int {
 	entries := 0
 	eachNonZero(w, func(int, int, float64) { entries++ })
 	side := max(fewestCells, min(mostCells, int(math.Sqrt(float64(entries)/3))))
+	if size <= 2*mostCells { // single links still show
+		side = mostCells
+	}
 	block := (size + side - 1) / side
 	return (size + block - 1) / block
 }
