@@ -21,15 +21,27 @@ type Embedding struct {
 
 // Embed returns the points z_i = U_i/a_i of the best rank-k fit, with their noise.
 func (n *Matrix) Embed(k int) (*Embedding, error) {
-	p, err := n.fit(k, eigen.Magnitude)
+	strongest, err := n.fork().embed(k, eigen.Magnitude)
+	if err != nil || slices.Min(strongest.Metric) > 0 {
+		return strongest, err
+	}
+	// A negative eigenvalue is a disassortative pattern, which is kept if k patterns
+	// explain the graph. Otherwise it is likelier to be noise, or hubs against their spokes.
+	onlyNoise := k > 2 && slices.Min(strongest.Metric[:k-1]) > 0 && !strongest.Evidence[k-1].Supported()
+	if !onlyNoise && !strongest.Rough {
+		return strongest, nil
+	}
+	assortative, err := n.fork().embed(k, eigen.Largest)
+	if err != nil || onlyNoise || assortative.Evidence[k-1].Supported() {
+		return assortative, err
+	}
+	return strongest, nil
+}
+
+func (n *Matrix) embed(k int, end eigen.End) (*Embedding, error) {
+	p, err := n.fit(k, end)
 	if err != nil {
 		return nil, err
-	}
-	// A weak community in an assortative graph is likelier to be assortative than to be the strongest noise.
-	if k > 2 && slices.Min(p.values[:k-1]) > 0 && p.values[k-1] < 0 && !n.evidence(p, k)[k-1].Supported() {
-		if p, err = n.fit(k, eigen.Largest); err != nil {
-			return nil, err
-		}
 	}
 	e := &Embedding{Evidence: n.evidence(p, k), Unit: n.unit, Offset: n.unit * n.offset}
 	e.Metric, e.Strength, e.Points = p.values, n.strength, p.vectors.Dense()
@@ -44,7 +56,7 @@ func (n *Matrix) Embed(k int) (*Embedding, error) {
 		return e, nil
 	}
 	// What k patterns leave out acts as noise, and is as strong as the next pattern.
-	if p, err = n.solve(k+1, p, eigen.Options{End: eigen.Magnitude, MaxProducts: 3}); err != nil {
+	if p, err = n.solve(k+1, p, eigen.Options{End: end, MaxProducts: 3}); err != nil {
 		return nil, err
 	}
 	if next := n.evidence(p, k)[k]; next.Supported() {

@@ -54,7 +54,28 @@ func (n *Matrix) Choose() (int, []Evidence, error) {
 			break
 		}
 	}
+	if coarsest(evidence, last) < last {
+		evidence, last = preferAssortative(evidence, last, p.values)
+	}
 	return coarsest(evidence, last), evidence[:min(last+beyond, len(evidence))], nil
+}
+
+// preferAssortative drops the patterns with a negative eigenvalue, unless no others
+// are supported. In a graph that no K explains they set hubs against their spokes.
+func preferAssortative(evidence []Evidence, last int, values []float64) ([]Evidence, int) {
+	var kept []Evidence
+	lastKept := 0
+	for a, e := range evidence {
+		if values[a] > 0 {
+			if kept = append(kept, e); a < last && e.Supported() {
+				lastKept = len(kept)
+			}
+		}
+	}
+	if lastKept < 2 {
+		return evidence, last
+	}
+	return kept, lastKept
 }
 
 // likeliest is the number of patterns to fill the hidden entries from. In a small
@@ -102,7 +123,7 @@ func (n *Matrix) lastSupported(p *patterns, most int) (int, []Evidence) {
 // negligible, even if the noise is fainter still.
 func coarsest(evidence []Evidence, last int) int {
 	const clearGap, cliff = 1.3, 15
-	if last == 1 || last == len(evidence) {
+	if last = min(last, max(len(evidence)-1, 2)); last == 1 || last == len(evidence) {
 		return last
 	}
 	k, atNoise := widestGap(evidence, 2, last), gap(evidence, last)
