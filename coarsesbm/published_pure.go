@@ -65,13 +65,15 @@ func (s logSeries) ceiling(first, last int) float64 {
 }
 
 // add adds the terms first, …, last to a log sum. It takes the greater half
-// first and skips what is lost in rounding, so a billion terms cost little.
+// first, skips what is lost in rounding and takes flat stretches whole, so a
+// billion terms cost little.
 func (s logSeries) add(sum float64, first, last int) float64 {
 	if first > last || s.ceiling(first, last)+math.Log(float64(last-first+1)) <= sum-45 {
 		return sum
 	}
-	if first == last {
-		return logspace.Add(sum, s.ceiling(first, last))
+	if first == last || s.ceiling(first, last)-s.ceiling(last, first) < 1e-4 { // flat: the middle term stands for all
+		centre := float64(first+last) / 2
+		return logspace.Add(sum, math.Log(float64(last-first+1))+s.gain(centre)-s.cost(centre))
 	}
 	middle := (first + last) / 2
 	if s.ceiling(middle, middle) > s.ceiling(middle+1, middle+1) {

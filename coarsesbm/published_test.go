@@ -175,6 +175,9 @@ func TestLemma3MatchesTheFullSum(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		model := usefulModel.Draw(t, "model")
 		model.Nu, model.R = 1, 1
+		if rapid.Bool().Draw(t, "nearly flat") {
+			model.Q = model.P * (1 + logUniform(t, 1e-6, 1e-2, "gap"))
+		}
 		m, k := float64(model.M), float64(model.K)
 		renyi := -2 * math.Log(math.Sqrt(model.P*model.Q)+math.Sqrt((1-model.P)*(1-model.Q)))
 		var terms []float64
@@ -185,10 +188,19 @@ func TestLemma3MatchesTheFullSum(t *testing.T) {
 			}
 			terms = append(terms, min(j*math.Log(math.E*m*k/j), m*math.Log(k))-cost*renyi)
 		}
-		if got, want := valueOf(model.PublishedLemma3Log())(t), floats.LogSumExp(terms); !agrees(got, want, 1e-6, 1) || !agrees(valueOf(model.PublishedRenyi())(t), renyi, 1e-9, 0) {
+		if got, want := valueOf(model.PublishedLemma3Log())(t), floats.LogSumExp(terms); !agrees(got, want, 1e-6, 1) || !agrees(valueOf(model.PublishedRenyi())(t), renyi, 1e-12, 1) {
 			t.Fatalf("got %g, want %g", got, want)
 		}
 	})
+}
+
+// With p = q most terms equal K^m, and none can be skipped as small.
+func TestLemma3SumsABillionEqualTerms(t *testing.T) {
+	const m = 1e9
+	got := valueOf(coarsesbm.Model{M: m, R: 1, K: 2, Nu: 1, P: 0.5, Q: 0.5}.PublishedLemma3Log())(t)
+	if terms := math.Exp(got - m*math.Ln2); !(terms > 0.75*m && terms < m) {
+		t.Errorf("the sum is %g times K^m", terms)
+	}
 }
 
 // Sizes (28,1,1) and (28,2,0) differ in one c-edge, which misleads with probability 0.001 each way.

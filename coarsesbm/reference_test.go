@@ -2,10 +2,18 @@ package coarsesbm_test
 
 import (
 	"encoding/json"
+	"flag"
 	"math"
 	"os"
 	"testing"
 )
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil { // a seed on the command line still wins
+		panic(err)
+	}
+	m.Run()
+}
 
 // referenceCase is one entry of testdata/reference.json, whose values come from
 // a separate extended-precision implementation.

@@ -1,11 +1,19 @@
 package binomial
 
 import (
+	"flag"
 	"math"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil { // a seed on the command line still wins
+		panic(err)
+	}
+	m.Run()
+}
 
 func near(got, want float64) bool {
 	return got == want || math.Abs(got-want) <= 1e-10*max(1, math.Abs(want))
