@@ -8,7 +8,7 @@ bench: setup $(PEERS) ## race the Python peers and print the table; ROWS="balanc
 		--binary .tools/bin/coarsesbm --seed $(SEED) $(ROWS)
 
 $(PEERS): | prerequisites
-	$(need_micromamba)
+	$(need_conda)
 	$(unstamp) && rm -rf .tools/peers
 	$(CONDA_CREATE) --prefix "$$PWD/.tools/peers" --file bench/conda-packages.txt
 	@touch $@

@@ -8,7 +8,7 @@ docker-run: ## build the image and start it on work/
 
 docker-check: ## build the image with buildah, with no Docker engine, and test it (Linux, as root)
 	$(need_go)
-	$(need_micromamba)
+	$(call need,micromamba,see environment.md)
 	$(call need,buildah,on Debian or Ubuntu run apt-get install buildah)
 	$(call need,debootstrap,on Debian or Ubuntu run apt-get install debootstrap)
 	$(call need,ip,on Debian or Ubuntu run apt-get install iproute2)

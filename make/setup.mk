@@ -1,7 +1,9 @@
 # Installs the notebook environment under .tools/.
 
 RUN := kernel/run
-CONDA_CREATE := micromamba create --yes --quiet --override-channels --channel conda-forge
+# The first of the three that is installed. Their shell hooks set the two variables.
+CONDA := $(shell for program in micromamba mamba conda "$$MAMBA_EXE" "$$CONDA_EXE"; do command -v "$$program" && exit; done; echo micromamba)
+CONDA_CREATE := "$(CONDA)" create --yes --quiet --override-channels --channel conda-forge
 GO_INSTALL = GOBIN="$$PWD/.tools/bin" go -C $(1) install tool
 # A cell is built in a workspace of both modules, so the cache is warmed in one too.
 AS_A_CELL := GOWORK="$$PWD/.tools/go.work"
@@ -35,7 +37,7 @@ prerequisites:
 
 # JUPYTER_EXTRAS names more conda packages, for the Docker image.
 $(JUPYTER): | prerequisites
-	$(need_micromamba)
+	$(need_conda)
 	$(unstamp) && rm -rf .tools/jupyter
 	$(CONDA_CREATE) --prefix "$$PWD/.tools/jupyter" --file kernel/conda-packages.txt $(JUPYTER_EXTRAS)
 	@touch $@
@@ -48,12 +50,12 @@ $(NPM): | $(JUPYTER)
 	@cd kernel/node_modules/vega-datasets/data && cp airports.csv flights-airport.csv us-10m.json ../../../../.tools/data/vega/
 	@touch $@
 
-# Only the package's data is kept, so its dependencies are left out.
+# Only the package's data is kept, so it is unpacked and not installed.
 $(CONNECTOMES): | prerequisites
-	$(need_micromamba)
-	$(unstamp) && rm -rf .tools/graspologic .tools/data/graspologic && mkdir -p .tools/data/graspologic
-	$(CONDA_CREATE) --prefix "$$PWD/.tools/graspologic" --no-deps $(GRASPOLOGIC)
-	@cd .tools/graspologic/graspologic/datasets && cp -R mice drosophila ../../../data/graspologic/
+	$(need_conda)
+	$(unstamp) && rm -rf .tools/graspologic .tools/data/graspologic && mkdir -p .tools/graspologic .tools/data/graspologic
+	CONDA_PKGS_DIRS="$$PWD/.tools/graspologic" $(CONDA_CREATE) --prefix "$$PWD/.tools/graspologic/unused" --download-only --no-deps $(GRASPOLOGIC)
+	@data=$$(find .tools/graspologic -path '*/site-packages/graspologic/datasets') && cp -R "$$data/mice" "$$data/drosophila" .tools/data/graspologic/
 	@rm -rf .tools/graspologic
 	@touch $@
 
