@@ -3,7 +3,6 @@
 import json
 import os
 import secrets
-import shutil
 import subprocess
 import sys
 import time
@@ -86,12 +85,13 @@ def main() -> None:
         require(get("kernelspecs/coarsesbm/echarts.min.js", TOKEN)[0] == 200, "the chart script is served")
         require("echarts" in get(f"nbconvert/html/{TOUR}", TOKEN)[1], "the export menu works")
     seconds = execute(TOUR)
-    require(len(seconds) > 1, f"the tour runs with no network; its first cell took {seconds[0]:.1f} s, its slowest {max(seconds):.1f} s")
+    require(len(seconds) > 1, f"the tour runs with no network; its first cell took {seconds[0]:.1f} s")
 
     (WORK / TOUR).write_text("my edit")
     with server():
         require((WORK / TOUR).read_text() == "my edit", "an edit survives a restart")
-    require(all(map(shutil.which, ["jupyterhub-singleuser", "jupyter-lab", "coarsesbm"])), "the commands of JupyterHub, Binder and coarsesbm are there")
+    for command in ("jupyterhub-singleuser", "jupyter-lab", "coarsesbm"):
+        require(subprocess.run([command, "--version"], capture_output=True).returncode == 0, f"{command} runs")
 
 
 if __name__ == "__main__":
