@@ -40,7 +40,7 @@ $(JUPYTER): | prerequisites
 	$(need_conda)
 	$(unstamp) && rm -rf .tools/jupyter
 	$(CONDA_CREATE) --prefix "$$PWD/.tools/jupyter" --file kernel/conda-packages.txt $(JUPYTER_EXTRAS)
-	@touch $@
+	@test -x .tools/jupyter/bin/jupyter-lab && touch $@ # conda can fail with status 0
 
 $(NPM): | $(JUPYTER)
 	$(unstamp)

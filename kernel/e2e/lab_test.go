@@ -123,6 +123,10 @@ func TestLab(t *testing.T) {
 		}
 		p := l.open(t, edited)
 		p.await(`document.querySelector(".jp-OutputArea img")?.naturalWidth > 300 && !window.echarts`)
+		sanitized := p.text(`fetch("/nbconvert/html/` + edited + `?sanitize_html=true").then(reply => reply.text())`)
+		if strings.Contains(sanitized, "echarts") || !strings.Contains(sanitized, "data:image/png") {
+			t.Error("its sanitized export should have pictures and no chart script")
+		}
 	})
 	t.Run("a new notebook draws and completes and stops", l.testNewNotebook)
 	t.Run("a playground control redraws", l.testPlayground)
@@ -179,7 +183,7 @@ func (l lab) testExportMenu(t *testing.T) {
 	p := l.open(t, tour)
 	p.text(`window.open = address => { window.exportAddress = address }`)
 	p.text(`void jupyterapp.commands.execute("notebook:export-to-format", {format: "html"})`)
-	p.await(`window.exportAddress`)
+	p.await(`document.querySelector(".jp-Dialog .jp-mod-accept")?.click() || window.exportAddress`)
 	fromMenu := p.text(`fetch(exportAddress).then(reply => reply.text())`)
 	if shared := read(t, share(t, filepath.Join(l.work, tour))); fromMenu != shared {
 		t.Errorf("the menu gives %d bytes that differ from the %d of make share", len(fromMenu), len(shared))

@@ -15,6 +15,7 @@ def export_config() -> Config:
     config.HTMLExporter.extra_template_paths = [str(SCRIPTS)]
     config.HTMLExporter.embed_images = True
     config.HTMLExporter.anchor_link_text = "#"
+    config.HTMLExporter.filters = {"without_scripts": "coarsesbm_export.sanitise.without_scripts"}
     config.HTMLExporter.preprocessors = [
         "coarsesbm_export.privacy.Anonymise",
         "coarsesbm_export.page.Describe",
