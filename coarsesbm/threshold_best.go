@@ -11,8 +11,8 @@ import (
 
 // BestTau is the τ with the least [Model.UpperBinarisedLog]. Where the bound
 // ties, as when it is 1 throughout, it is the τ that best separates the two
-// closest profiles. Every threshold is tried if there are at most 64; otherwise
-// 64 are, and then those near the best few.
+// closest profiles. It scans up to 64 thresholds, and then those near the best
+// few, down to a thousandth of a weight's σ.
 func (m Model) BestTau() (float64, error) {
 	l, atQ, err := m.levelsAndThreshold(0)
 	if err != nil {
@@ -22,7 +22,8 @@ func (m Model) BestTau() (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	search := thresholdSearch{levels: l, tried: map[int]thresholdScore{}}
+	sigma := math.Sqrt(min(l.law(0).Variance(), l.law(l.count()-1).Variance()))
+	search := thresholdSearch{levels: l, finest: max(1, int(sigma/1000)), tried: map[int]thresholdScore{}}
 	return m.tauOf(search.best(min(atP, atQ), max(atP, atQ), 64, 3).threshold)
 }
 
@@ -43,7 +44,8 @@ func (a thresholdScore) compare(b thresholdScore) int {
 
 type thresholdSearch struct {
 	levels
-	tried map[int]thresholdScore
+	finest int // step between thresholds
+	tried  map[int]thresholdScore
 }
 
 // scores tries the thresholds that have not been tried, on all cores.
@@ -64,14 +66,14 @@ func (s thresholdSearch) scores(thresholds []int) []thresholdScore {
 
 // best scans [lo, hi] at some points, then looks closer around the best few.
 func (s thresholdSearch) best(lo, hi, points, few int) thresholdScore {
-	stride, thresholds := max(1, (hi-lo+points-2)/(points-1)), []int{hi}
+	stride, thresholds := max(s.finest, (hi-lo+points-2)/(points-1)), []int{hi}
 	for threshold := lo; threshold < hi; threshold += stride {
 		thresholds = append(thresholds, threshold)
 	}
 	scores := s.scores(thresholds)
 	slices.SortStableFunc(scores, thresholdScore.compare)
 	best := scores[0]
-	if stride == 1 {
+	if stride == s.finest {
 		return best
 	}
 	for _, score := range scores[:few] {

@@ -1,9 +1,11 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/coarsesbm/lab/coarsesbm"
+	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 )
 
 // Frontier lists the guaranteed designs within the budget that no other beats in
@@ -55,10 +57,7 @@ func (g Goal) between(left, right Design) ([]Design, error) {
 	if middle.M, err = g.leastM(middle.R, right.M, left.M-1); err != nil {
 		return nil, err
 	}
-	smaller, err := g.between(left, middle)
-	if err != nil {
-		return nil, err
-	}
-	larger, err := g.between(middle, right)
-	return append(smaller, larger...), err
+	ends, halves, errs := [3]Design{left, middle, right}, [2][]Design{}, [2]error{}
+	parallel.Blocks(2, 1, func(i, _ int) { halves[i], errs[i] = g.between(ends[i], ends[i+1]) })
+	return slices.Concat(halves[:]...), cmp.Or(errs[:]...)
 }

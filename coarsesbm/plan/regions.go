@@ -54,16 +54,26 @@ func (g Goal) Assess(m, r int) (a Assessment, err error) {
 	if a.Region = Classify(a.LowerLog, a.UpperLog, g.Target); a.Region != Open {
 		return a, nil
 	}
-	profiles, err := coarsesbm.ProfileCount(g.K, g.Nu)
-	if err != nil {
+	trials, err := affordableTrials(g.Model(m, r))
+	if err != nil || trials < 64 {
 		return a, err
 	}
-	genie, err := g.Model(m, r).RareGenie(min(max(100_000/profiles, 200), 1000), g.Seed)
+	genie, err := g.Model(m, r).RareGenie(trials, g.Seed)
 	if errors.Is(err, coarsesbm.ErrTooLargeToSimulate) {
 		return a, nil
 	}
 	a.SimulatedLog = &genie.FailureLog
 	return a, err
+}
+
+// affordableTrials is a thousand, or as many as fit in 2·10⁷ random draws. A
+// trial deals the other c-nodes among the classes and their likely weights, and
+// then scores every profile against every class.
+func affordableTrials(model coarsesbm.Model) (int, error) {
+	profiles, err := coarsesbm.ProfileCount(model.K, model.Nu)
+	classes, sigma := float64(profiles), float64(model.R)*math.Sqrt(max(model.P*(1-model.P), model.Q*(1-model.Q)))
+	draws := min(float64(model.M), classes*(20*sigma+10)) + classes*classes/32
+	return int(min(2e7/draws, 1000)), err
 }
 
 // RegionsInR assesses a few designs with m c-nodes, by rising r: the largest
