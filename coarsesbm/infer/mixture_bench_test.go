@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/coarsesbm/lab/coarsesbm"
 	"github.com/coarsesbm/lab/coarsesbm/infer"
 )
 
@@ -19,5 +20,21 @@ func BenchmarkMixture(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func BenchmarkMixtureSparse(b *testing.B) {
+	for _, m := range []int{30_000, 300_000} {
+		graph, err := coarsesbm.Model{M: m, R: 1, K: 10, Nu: 1, P: 280 / float64(m), Q: 13 / float64(m)}.Sample(1)
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(fmt.Sprint("m=", m), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := infer.Mixture(graph.Weights, infer.Options{}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

@@ -44,7 +44,7 @@ const (
 	maxIterations = 24
 	warmUp        = 6      // iterations in which the corners move under a flat slab
 	tolerance     = 0.03   // on the corners' last step, in standard deviations of a share's noise
-	maxLearners   = 20_000 // c-nodes that the corners and the prior are learnt from
+	maxLearners   = 10_000 // c-nodes that the corners and the prior are learnt from
 	blockSize     = 32     // c-nodes in one piece of parallel work
 )
 

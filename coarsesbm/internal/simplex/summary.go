@@ -12,7 +12,7 @@ import (
 
 // summarise places every c-node under the fitted model.
 func (f *model) summarise(result *Posterior, learners []belief) {
-	const sweepsFromScratch = 5
+	const sweepsFromScratch = 4
 	m, k := f.cloud.Points.Dims()
 	result.Shares, result.Lower, result.Upper = mat.NewDense(m, k, nil), mat.NewDense(m, k, nil), mat.NewDense(m, k, nil)
 	result.Confidence, result.Affinity = make([]float64, m), f.affinity()
