@@ -47,7 +47,7 @@ try() {
 	container=$(buildah from coarsesbm)
 	config=$(buildah inspect --type image --format '{{printf "%s" .Config}}' coarsesbm)
 	unshare --net sh -c 'ip link set lo up && exec "$@"' - \
-		buildah run --user "$1" --volume "$work:/home/jovyan/work" "$container" \
+		buildah run --env TINI_VERBOSITY=0 --user "$1" --volume "$work:/home/jovyan/work" "$container" \
 		python /opt/coarsesbm/docker/probe.py "$config"
 	buildah rm "$container" >/dev/null
 	container=

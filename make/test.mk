@@ -1,3 +1,6 @@
+# The property tests draw the same cases at every run, unless told otherwise.
+export RAPID_SEED ?= 1
+
 .PHONY: test
 test: setup ## run the Go tests, execute the course, and drive JupyterLab in Chromium
 	go test ./...
