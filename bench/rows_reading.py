@@ -46,6 +46,8 @@ def rows(bench: Bench) -> Iterator[Row]:
         ("reading Matrix Market, 3,000²", "matrix.mtx", {"scipy mmread": lambda: io.mmread(folder / "matrix.mtx")}),
         ("reading Matrix Market into sparse rows, 2 M edges", "edges.mtx",
          {"scipy mmread, tocsr": lambda: io.mmread(folder / "edges.mtx").tocsr()}),
+        ("the same, where the peer stops at a list of entries", "edges.mtx",
+         {"scipy mmread": lambda: io.mmread(folder / "edges.mtx")}),
     ]
     for job, name, readers in jobs:
         seconds, peer = min((best_time(read), peer) for peer, read in readers.items())

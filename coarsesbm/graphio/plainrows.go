@@ -1,10 +1,6 @@
 package graphio
 
-import (
-	"strings"
-
-	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
-)
+import "github.com/coarsesbm/lab/coarsesbm/internal/sparse"
 
 // plainRows is the form of most rows of a large file: two whole numbers and
 // perhaps a weight, with one separator between them and nothing else.
@@ -19,9 +15,7 @@ type plainRows struct {
 func (form plainRows) parse(entries []sparse.Entry, text string, at, end int) ([]sparse.Entry, int) {
 	const longestRow = 2*9 + lookahead
 	for end = min(end, len(text)-longestRow); at < end; {
-		line := text[at:][:longestRow]
-		// Finding the line's end apart from its numbers lets the processor overlap several lines.
-		newline := strings.IndexByte(line, '\n')
+		line := text[at : at+longestRow]
 		i, iDigits := leadingDigits(eightBytes(line))
 		j, jDigits := leadingDigits(eightBytes(line[iDigits+1:]))
 		if !isPlainID(line[0], iDigits) || !isPlainID(line[iDigits+1], jDigits) || line[iDigits] != form.separator ||
@@ -35,7 +29,7 @@ func (form plainRows) parse(entries []sparse.Entry, text string, at, end int) ([
 			}
 			length++
 			whole, digits := leadingDigits(eightBytes(line[length:]))
-			if weight = float64(int64(whole)); line[length+digits] > '\r' {
+			if weight = float64(int64(whole)); !isLineEnd(line[length+digits]) {
 				weight, digits = quickNumber(line[length:], form.mark)
 			}
 			if digits == 0 {
@@ -43,11 +37,14 @@ func (form plainRows) parse(entries []sparse.Entry, text string, at, end int) ([
 			}
 			length += digits
 		}
-		if length != newline && (length != newline-1 || line[length] != '\r') {
+		if line[length] == '\r' && line[length+1] == '\n' {
+			length++
+		}
+		if !isLineEnd(line[length]) {
 			break
 		}
 		entries = append(entries, sparse.Entry{Row: int32(i - form.first), Col: int32(j - form.first), Value: weight})
-		at += newline + 1
+		at += length + 1
 	}
 	return entries, at
 }
