@@ -100,7 +100,11 @@ func usedNumbers(parts []*edgeParser) []bool {
 	parallel.Blocks(len(parts), 1, func(p, _ int) {
 		var used []bool
 		for _, e := range parts[p].entries {
-			used = mark(mark(used, e.Row), e.Col)
+			if i, j := uint(e.Row), uint(e.Col); i < uint(len(used)) && j < uint(len(used)) {
+				used[i], used[j] = true, true
+			} else {
+				used = mark(mark(used, e.Row), e.Col)
+			}
 		}
 		marks[p] = used
 	})

@@ -14,12 +14,21 @@ type plainRows struct {
 // stopped: at the first row of another form, or near the end of text.
 func (form plainRows) parse(entries []sparse.Entry, text string, at, end int) ([]sparse.Entry, int) {
 	const longestRow = 2*9 + lookahead
+	// Sorted lists repeat a row's first number, so it is kept with its text and separator.
+	var i, iMask uint64
+	iText, iDigits := uint64(1), 0
 	for end = min(end, len(text)-longestRow); at < end; {
 		line := text[at : at+longestRow]
-		i, iDigits := leadingDigits(eightBytes(line))
+		if word := eightBytes(line); word&iMask != iText {
+			i, iDigits = leadingDigits(word)
+			if iDigits == 8 || !isPlainID(line[0], iDigits) || line[iDigits] != form.separator || i-form.first >= form.limit {
+				break
+			}
+			iMask = ^uint64(0) >> (56 - 8*iDigits)
+			iText = word & iMask
+		}
 		j, jDigits := leadingDigits(eightBytes(line[iDigits+1:]))
-		if !isPlainID(line[0], iDigits) || !isPlainID(line[iDigits+1], jDigits) || line[iDigits] != form.separator ||
-			i-form.first >= form.limit || j-form.first >= form.limit {
+		if !isPlainID(line[iDigits+1], jDigits) || j-form.first >= form.limit {
 			break
 		}
 		weight, length := 1.0, iDigits+1+jDigits
@@ -28,9 +37,9 @@ func (form plainRows) parse(entries []sparse.Entry, text string, at, end int) ([
 				break
 			}
 			length++
-			whole, digits := leadingDigits(eightBytes(line[length:]))
-			if weight = float64(int64(whole)); !isLineEnd(line[length+digits]) {
-				weight, digits = quickNumber(line[length:], form.mark)
+			digits := 1
+			if weight = float64(line[length] - '0'); weight > 9 || line[length+1] != '\n' {
+				weight, digits = lastNumber(line[length:], form.mark)
 			}
 			if digits == 0 {
 				break
@@ -47,6 +56,14 @@ func (form plainRows) parse(entries []sparse.Entry, text string, at, end int) ([
 		at += length + 1
 	}
 	return entries, at
+}
+
+// lastNumber is quickNumber, with a shortcut for a whole number that ends its line.
+func lastNumber(text string, mark byte) (value float64, length int) {
+	if whole, digits := leadingDigits(eightBytes(text)); isLineEnd(text[digits]) {
+		return float64(int64(whole)), digits
+	}
+	return quickNumber(text, mark)
 }
 
 // isPlainID rules out no digits, and a leading zero, which makes 007 another name than 7.

@@ -111,7 +111,7 @@ func TestLargeEdgeListsAtAnyNumberOfThreads(t *testing.T) {
 		r, want := rand.New(rand.NewPCG(1, 2)), mat.NewDense(n, n, nil)
 		var text strings.Builder
 		for edge := range 20_000 {
-			i, j, weight := 1+edge%(n-1), 1+r.IntN(1+min(edge, n-2)), choose(r, 1, 37, r.NormFloat64(), r.Float64()*1e-30)
+			i, j, weight := 1+edge/3%(n-1), 1+r.IntN(1+min(edge/3, n-2)), choose(r, 1, 37, r.NormFloat64(), r.Float64()*1e-30)
 			want.Set(i, j, want.At(i, j)+weight)
 			fmt.Fprintf(&text, name+","+name+",%v%s", i, j, weight, choose(r, "\n", "\n", "\n", "\r\n", " \n\n"))
 		}
