@@ -16,6 +16,7 @@ c.MappingKernelManager.untracked_message_types = ["comm_info_request"]
 c.LabApp.news_url = None
 c.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
 c.LabApp.extension_manager = "readonly"
+c.LanguageServerManager.autodetect = False  # the kernel runs gopls itself
 
 # Two executions give the same file.
 c.ExecutePreprocessor.record_timing = False
