@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/coarsesbm/lab/kernel/internal/notebook"
 )
 
@@ -45,6 +47,10 @@ func TestCourseIsUpToDate(t *testing.T) {
 			freshPath := executeCopy(t, path)
 			fresh, err := notebook.Read(freshPath)
 			check(t, err)
+			if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
+				t.Log("numbers and charts are not compared: the course was executed with AVX2, and other loops tip some trials")
+				saved, fresh = saved.Outline(), fresh.Outline()
+			}
 			if err := notebook.Compare(saved, fresh); err != nil {
 				t.Errorf("out of date; run make notebooks NOTEBOOK=notebooks/%s\n%v", name, err)
 			}

@@ -128,3 +128,19 @@ func TestComparePictures(t *testing.T) {
 		}
 	}
 }
+
+func TestOutline(t *testing.T) {
+	for _, c := range []struct {
+		saved, fresh Notebook
+		stale        bool
+	}{
+		{printing("11 of 20 fail"), printing("12 of 20 fail"), false},
+		{showing("image/png", line(t, 100, 500, 200)), showing("image/png", line(t, 110, 500, 200)), false},
+		{showing("text/markdown", "11 of 20 fail"), showing("text/markdown", "11 of 20 succeed"), true},
+		{showing("image/png", line(t, 100, 500, 200)), printing(""), true},
+	} {
+		if err := Compare(c.saved.Outline(), c.fresh.Outline()); (err != nil) != c.stale {
+			t.Errorf("got %v, want stale = %t", err, c.stale)
+		}
+	}
+}
