@@ -45,7 +45,7 @@ const (
 	warmUp        = 6      // iterations in which the corners move under a flat slab
 	tolerance     = 0.03   // on the corners' last step, in standard deviations of a share's noise
 	maxLearners   = 10_000 // c-nodes that the corners and the prior are learnt from
-	blockSize     = 32     // c-nodes in one piece of parallel work
+	blockSize     = 20     // c-nodes in one piece of parallel work
 )
 
 // Fit finds the simplex and places every point in it.
