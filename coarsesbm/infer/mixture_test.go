@@ -106,6 +106,19 @@ func TestKnownSizesSeparateDensityFromSize(t *testing.T) {
 	}
 }
 
+// Commuters, for one, grow more slowly than population, and the largest counties form one community.
+func TestSizesNeedNotBeInProportionToWeights(t *testing.T) {
+	g := mostlyPure.with(func(g *mixedGraph) { g.sizeSD = 0.7 })
+	w, truth, sizes := g.draw(1)
+	w.Apply(func(i, j int, v float64) float64 { return v * (1 + truth.At(i, 0)) * (1 + truth.At(j, 0)) }, w)
+	for i := range sizes {
+		sizes[i] = math.Pow(sizes[i]*(1+truth.At(i, 0)), 4)
+	}
+	if _, distance := bestMatch(truth, mixtureOf(t, w, infer.Options{K: g.k, Sizes: sizes}).Membership); distance > 0.04 {
+		t.Errorf("error %.3f", distance)
+	}
+}
+
 func TestIntervalsAndConfidenceMeanWhatTheySay(t *testing.T) {
 	for _, g := range []mixedGraph{
 		mostlyPure,

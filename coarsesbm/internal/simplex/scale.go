@@ -2,6 +2,7 @@ package simplex
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -15,7 +16,7 @@ var densitySpreads = []struct{ sd, weight float64 }{{0.003, 20}, {0.03, 1}, {0.1
 //
 // The weights cannot tell a denser community from a larger one: multiplying
 // share k by e^γ_k and dividing corner k by it leaves every mean as it was. Two
-// things decide γ. A c-node's size, over its stated size if any, should not
+// things decide γ. A c-node's size, given its stated size if any, should not
 // depend on its shares: ln s_i ≈ constant − θ_i·γ. And the communities should be
 // about equally dense: γ_k ≈ ½·ln Ω_kk, as nearly as the sizes allow.
 func (f *model) rescaling(learners []belief) []float64 {
@@ -64,48 +65,54 @@ func (f *model) rescaling(learners []belief) []float64 {
 	var gamma mat.VecDense
 	gamma.MulVec(eigen.RawQ(), departure)
 	for c := range stretch {
-		const damping = 0.7
-		stretch[c] = meanSize * math.Exp(-damping*min(max(gamma.AtVec(c)+equalDensity.AtVec(c), -1), 1))
+		const damping, most = 0.7, 0.7 // most lets densities differ 16-fold
+		step := min(max(gamma.AtVec(c), -most), most) + equalDensity.AtVec(c)
+		stretch[c] = meanSize * math.Exp(-damping*min(max(step, -1), 1))
 	}
 	return stretch
 }
 
-// regressSizes returns the normal equations gram·γ = slope of −ln s on the
-// centred shares, divided by the residual variance, and the mean size.
+// regressSizes returns the normal equations gram·γ = slope of −ln s on the shares,
+// divided by the residual variance, and the mean size. A constant and the log of the
+// stated size are taken out first: real weights need not be in proportion to that size.
 func (f *model) regressSizes(learners []belief) (gram *mat.SymDense, slope *mat.VecDense, meanSize float64) {
 	k, n := f.k, float64(len(learners))
-	moments, sums, row := make([]float64, (k+1)*(k+1)), make([]float64, k+1), make([]float64, k+1)
+	fitted, stated, constant := k, k+1, k+2
+	moments, row := mat.NewDense(k+3, k+3, nil), make([]float64, k+3)
 	for _, b := range learners {
 		meanSize += b.size / n
 		copy(row, b.shares)
-		if row[k] = -math.Log(b.size); f.cloud.Sizes != nil {
-			row[k] += math.Log(f.cloud.Sizes[b.node])
+		row[fitted], row[constant] = -math.Log(b.size), 1
+		if f.cloud.Sizes != nil {
+			row[stated] = math.Log(f.cloud.Sizes[b.node])
 		}
-		addScaled(sums, 1, row)
 		for c, v := range row {
-			addScaled(moments[c*(k+1):][:k+1], v, row)
+			addScaled(moments.RawRowView(c), v, row)
 		}
 	}
-	for c, sum := range sums {
-		addScaled(moments[c*(k+1):][:k+1], -sum/n, sums)
-	}
-	gram, slope = mat.NewSymDense(k, nil), mat.NewVecDense(k, moments[k*(k+1):][:k])
-	ridged := mat.NewSymDense(k, nil)
+	eliminate(moments, constant)
+	eliminate(moments, stated)
+	gram, slope = mat.NewSymDense(k, nil), mat.VecDenseCopyOf(mat.NewVecDense(k, moments.RawRowView(fitted)[:k]))
 	for c := range k {
-		for d := range k {
-			gram.SetSym(c, d, moments[c*(k+1)+d])
-		}
+		copy(gram.RawSymmetric().Data[c*k:], moments.RawRowView(c)[:k])
 	}
-	ridged.CopySym(gram)
 	for c := range k {
-		ridged.SetSym(c, c, gram.At(c, c)+1e-3)
+		eliminate(moments, c)
 	}
-	residual := moments[len(moments)-1]
-	if fitted := new(mat.VecDense); fitted.SolveVec(ridged, slope) == nil {
-		residual -= mat.Dot(fitted, slope)
-	}
-	variance := (max(residual, 0) + 0.01) / max(n-float64(k), 1)
+	variance := (max(moments.At(fitted, fitted), 0) + 0.01) / max(n-float64(k), 1)
 	gram.ScaleSym(1/variance, gram)
 	slope.ScaleVec(1/variance, slope)
 	return gram, slope, meanSize
+}
+
+// eliminate turns sums of products into those of the residuals from a regression
+// on one of the variables. A variable with no variation left explains nothing.
+func eliminate(moments *mat.Dense, variable int) {
+	pivot := slices.Clone(moments.RawRowView(variable))
+	if pivot[variable] < 1e-6 {
+		return
+	}
+	for c, v := range pivot {
+		addScaled(moments.RawRowView(c), -v/pivot[variable], pivot)
+	}
 }
