@@ -16,6 +16,7 @@ import (
 
 	"github.com/coarsesbm/lab/coarsesbm"
 	"github.com/coarsesbm/lab/coarsesbm/infer"
+	"github.com/coarsesbm/lab/coarsesbm/score"
 )
 
 func mixtureOf(t *testing.T, w mat.Matrix, opts infer.Options) *infer.Estimate {
@@ -89,6 +90,18 @@ func TestMixtureAccuracy(t *testing.T) {
 		if !(mean < c.limit) {
 			t.Errorf("%s: mean error %.3f, want under %g", c.name, mean, c.limit)
 		}
+	}
+}
+
+// Only 1 in 35 profiles is pure, too few for any cluster centre to sit at a corner.
+func TestMixtureFindsCornersThatFewCNodesAreAt(t *testing.T) {
+	graph, err := coarsesbm.Model{M: 1500, R: 60, K: 14, Nu: 3, P: 0.17, Q: 0.02}.Sample(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	distance, err := score.TotalVariation(graph.Shares, mixtureOf(t, graph.Weights, infer.Options{K: 14}).Membership)
+	if err != nil || distance > 0.015 {
+		t.Errorf("error %.3f, %v", distance, err)
 	}
 }
 

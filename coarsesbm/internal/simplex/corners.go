@@ -24,8 +24,12 @@ func firstCorners(cloud *Cloud, learners []belief, seed uint64) *mat.Dense {
 		spread += cloud.Spread[b.node]
 	}
 	centres := scatteredCentres(points, weights, spread*mat.Trace(cloud.Noise(mean)), rand.New(rand.NewPCG(seed, 0)))
-	for range 3 {
-		recentre(centres, points, weights)
+	if centres == nil {
+		centres = points
+	} else {
+		for range 3 {
+			recentre(centres, points, weights)
+		}
 	}
 
 	corners, rest := mat.NewDense(k, k, nil), make([][]float64, len(centres))
@@ -50,12 +54,13 @@ func firstCorners(cloud *Cloud, learners []belief, seed uint64) *mat.Dense {
 // scatteredCentres draws each centre with chances in proportion to weight times
 // squared distance from those before it (k-means++). It draws 3K of them, and
 // more while the sum of those products is well above what noise would make it.
+// It returns nil if 12K are too few: the points then need no averaging.
 func scatteredCentres(points [][]float64, weights []float64, noise float64, rng *rand.Rand) (centres [][]float64) {
 	k, chance, cumulative := len(points[0]), slices.Clone(weights), make([]float64, len(points))
 	for c := range min(12*k, len(points)) {
 		left := floats.CumSum(cumulative, chance)[len(points)-1]
 		if c >= 3*k && left < 5*noise {
-			break
+			return centres
 		}
 		drawn, _ := slices.BinarySearch(cumulative, rng.Float64()*left)
 		centres = append(centres, slices.Clone(points[drawn]))
@@ -65,7 +70,7 @@ func scatteredCentres(points [][]float64, weights []float64, noise float64, rng 
 			}
 		}
 	}
-	return centres
+	return nil
 }
 
 // recentre moves each centre to the weighted mean of the points nearest to it.
