@@ -93,15 +93,26 @@ func TestMixtureAccuracy(t *testing.T) {
 	}
 }
 
-// Only 1 in 35 profiles is pure, too few for any cluster centre to sit at a corner.
+// Each community has a few pure c-nodes, too few for any cluster centre to sit at a corner.
 func TestMixtureFindsCornersThatFewCNodesAreAt(t *testing.T) {
-	graph, err := coarsesbm.Model{M: 1500, R: 60, K: 14, Nu: 3, P: 0.17, Q: 0.02}.Sample(1)
-	if err != nil {
-		t.Fatal(err)
-	}
-	distance, err := score.TotalVariation(graph.Shares, mixtureOf(t, graph.Weights, infer.Options{K: 14}).Membership)
-	if err != nil || distance > 0.015 {
-		t.Errorf("error %.3f, %v", distance, err)
+	model := coarsesbm.Model{M: 1000, R: 60, K: 14, Nu: 3, P: 0.17, Q: 0.02}
+	for seed := range uint64(3) {
+		truth, err := model.SampleTruth(seed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for c := range model.K {
+			truth.Phi.SetRow(c, floats.ScaleTo(make([]float64, model.K), float64(model.R), coarsesbm.Profile{c}.Shares(model.K)))
+		}
+		w, err := coarsesbm.SampleWeights(truth.Phi, model.P, model.Q, seed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		truth.Shares.Scale(1/float64(model.R), truth.Phi)
+		distance, err := score.TotalVariation(truth.Shares, mixtureOf(t, w, infer.Options{K: model.K}).Membership)
+		if err != nil || distance > 0.015 {
+			t.Errorf("seed %d: error %.3f, %v", seed, distance, err)
+		}
 	}
 }
 
