@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 
@@ -53,14 +54,14 @@ type commands struct {
 	Merge mergeCommand `cmd:"" help:"Gather a sweep's results into one table."`
 }
 
-// ballast is never touched, so it takes no memory. The collector counts it all the
-// same, and so leaves a small job alone; a large one is kept within 1.5 times its data.
-var ballast []byte
-
 func main() {
-	ballast = make([]byte, 64<<20)
+	// The ballast is never touched, so it takes no memory. The collector counts it all the
+	// same, and so leaves a small job alone; a large one is kept within 1.5 times its data.
+	ballast := make([]byte, 64<<20)
 	debug.SetGCPercent(50)
-	os.Exit(untilInterrupted(func(ctx context.Context) int { return run(ctx, os.Args[1:], os.Stdout, os.Stderr) }))
+	status := untilInterrupted(func(ctx context.Context) int { return run(ctx, os.Args[1:], os.Stdout, os.Stderr) })
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
