@@ -40,9 +40,9 @@ func (m method) prepare(w mat.Matrix, opts infer.Options) (*problem, error) {
 		return nil, err
 	}
 	p := &problem{Graph: g, Options: opts, findsK: m.findsK}
-	values, largest := g.Links.Value, slices.Max(g.Links.Value)
+	values := g.Links.Value
 	for at := range values {
-		values[at] /= largest
+		values[at] /= g.Largest
 	}
 	floats.Scale(floats.Sum(values)/floats.Dot(values, values), values)
 	p.sumDegrees()

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/coarsesbm/lab/coarsesbm/internal/hugepage"
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
 )
@@ -95,7 +96,7 @@ func (c *chain) average() []float64 {
 		c.useExactLaw()
 	}
 	c.posterior = make([][]float32, c.g.Size)
-	sums := vector.Make[float32](doubtful * c.set.width)
+	sums := hugepage.Make[float32](doubtful * c.set.width)
 	nodes := slices.Concat(groups...)
 	for at, i := range nodes {
 		c.posterior[i] = sums[at*c.set.width:][:c.set.width]

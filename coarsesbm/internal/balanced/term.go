@@ -1,6 +1,7 @@
 package balanced
 
 import (
+	"github.com/coarsesbm/lab/coarsesbm/internal/hugepage"
 	"github.com/coarsesbm/lab/coarsesbm/internal/packed"
 	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
 )
@@ -13,7 +14,7 @@ type pairTable struct {
 }
 
 func newPairTable(set *profileSet) pairTable {
-	return pairTable{set, vector.Make[float32](len(set.profiles) * set.width)}
+	return pairTable{set, hugepage.Make[float32](len(set.profiles) * set.width)}
 }
 
 func (t pairTable) row(a int32) []float32 { return t.values[int(a)*t.set.width:][:t.set.width] }

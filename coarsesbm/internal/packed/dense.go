@@ -4,6 +4,7 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/coarsesbm/lab/coarsesbm/internal/hugepage"
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
 )
@@ -44,7 +45,7 @@ func fits(row *vector.Summary, limit float32) bool {
 // packDense gives up at the first entry that is not a count up to limit, unless limit is 0.
 func packDense[T vector.Element](p *packer, w denseRows, limit float32) (*dense[T], bool) {
 	d := &dense[T]{size: len(p.rows), stride: vector.RoundUp(len(p.rows), vector.Lanes)}
-	d.data = vector.Make[T](d.stride * vector.RoundUp(d.size, vector.Tile))
+	d.data = hugepage.Make[T](d.stride * vector.RoundUp(d.size, vector.Tile))
 	var failed atomic.Bool
 	// Long runs of rows keep the cores from waiting on each other's page faults.
 	parallel.Blocks(d.size, max(d.taskRows(), d.size/4+1), func(lo, hi int) {

@@ -1,6 +1,7 @@
 package packed
 
 import (
+	"github.com/coarsesbm/lab/coarsesbm/internal/hugepage"
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
 	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
@@ -17,7 +18,7 @@ type compressed struct {
 const sparseTaskRows = 1024
 
 func (p *packer) sparse(w *sparse.CSR) storage {
-	s := &compressed{start: w.Start, index: w.Index, values: vector.Make[float32](len(w.Value))}
+	s := &compressed{start: w.Start, index: w.Index, values: hugepage.Make[float32](len(w.Value))}
 	parallel.Blocks(w.Rows, sparseTaskRows, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			var summary vector.Summary
@@ -39,7 +40,7 @@ func (s *compressed) row(i int) ([]int32, []float32) {
 
 func (s *compressed) Mul(dst, x *vector.Block) {
 	if s.byRow == nil {
-		s.byRow = vector.Make[float32](x.Rows * vector.Lanes)
+		s.byRow = hugepage.Make[float32](x.Rows * vector.Lanes)
 	}
 	for c := 0; c < x.Cols; c += vector.Lanes {
 		end := min(c+vector.Lanes, x.Cols)

@@ -1,13 +1,13 @@
 package spectrum
 
 import (
-	"github.com/coarsesbm/lab/coarsesbm/internal/eigen"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/coarsesbm/lab/coarsesbm/internal/eigen"
 	"github.com/coarsesbm/lab/coarsesbm/internal/simplex"
 )
 

@@ -172,16 +172,15 @@ func (n *Matrix) plausible(i, j int, weight float64) float64 {
 // operator returns the product with N.
 func (n *Matrix) operator() func(dst, x *vector.Block) {
 	var scaled *vector.Block
+	scale := make([]float32, vector.RoundUp(n.size, vector.Lanes))
+	for i, a := range n.scale {
+		scale[i] = float32(a)
+	}
 	return func(dst, x *vector.Block) {
 		if scaled == nil || scaled.Cols != x.Cols {
 			scaled = vector.NewBlock(x.Rows, x.Cols)
 		}
-		for c := range x.Cols {
-			to := scaled.Col(c)
-			for i, v := range x.Col(c) {
-				to[i] = v * float32(n.scale[i])
-			}
-		}
+		scaled.ScaleRows(scale, x)
 		n.product.Mul(dst, scaled)
 		for c := range x.Cols {
 			n.addHidden(dst.Col(c), scaled.Col(c))

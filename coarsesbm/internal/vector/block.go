@@ -5,6 +5,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/draw"
+	"github.com/coarsesbm/lab/coarsesbm/internal/hugepage"
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 )
 
@@ -22,7 +23,7 @@ const chunk = 2048
 // NewBlock returns a block of zeros.
 func NewBlock(rows, cols int) *Block {
 	stride := RoundUp(rows, Lanes)
-	return &Block{Rows: rows, Cols: cols, Stride: stride, Data: Make[float32](stride * RoundUp(cols, Tile))}
+	return &Block{Rows: rows, Cols: cols, Stride: stride, Data: hugepage.Make[float32](stride * RoundUp(cols, Tile))}
 }
 
 // BlockOf copies a matrix.
