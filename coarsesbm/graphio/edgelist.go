@@ -10,6 +10,7 @@ import (
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/hugepage"
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 )
 
 // readEdgeList reads a table with one edge in each row.
@@ -81,25 +82,25 @@ func (t *table) noteEdges(parts []*edgeParser, cols edgeColumns, directed bool) 
 		edges, unweighted, comments, totals = edges+len(p.entries), unweighted+p.unweighted, comments+p.comments, totals+p.totals
 	}
 	if directed {
-		t.notes.addf("Read as a directed edge list of %s; repeats add up.", counted(edges, "row"))
+		t.notes.addf("Read as a directed edge list of %s; repeats add up.", wording.Counted(edges, "row"))
 	} else {
-		t.notes.addf("Read as an undirected edge list of %s: each counts in both directions, and repeats add up (--directed keeps the directions).", counted(edges, "row"))
+		t.notes.addf("Read as an undirected edge list of %s: each counts in both directions, and repeats add up (--directed keeps the directions).", wording.Counted(edges, "row"))
 	}
 	noteUnweighted(&t.notes, unweighted, edges)
 	if first := cols.body[0]; edges > 10 && first.cell(first.width()-1) == strconv.Itoa(edges-1) && cols.header.cells == nil {
 		t.notes.addf("The first row was read as an edge; if it counts the nodes and edges, start it with #.")
 	}
 	if comments > 0 {
-		t.notes.addf("Skipped %s among the edges; put a name that starts with # or %% in quotes.", counted(comments, "comment line"))
+		t.notes.addf("Skipped %s among the edges; put a name that starts with # or %% in quotes.", wording.Counted(comments, "comment line"))
 	}
 	if totals > 0 {
-		t.notes.addf("Skipped %s of totals.", counted(totals, "row"))
+		t.notes.addf("Skipped %s of totals.", wording.Counted(totals, "row"))
 	}
 }
 
 func noteUnweighted(notes *notes, unweighted, edges int) {
 	if 0 < unweighted && unweighted < edges {
-		notes.addf("%s had no weight and got the weight 1.", counted(unweighted, "edge"))
+		notes.addf("%s had no weight and got the weight 1.", wording.Counted(unweighted, "edge"))
 	}
 }
 

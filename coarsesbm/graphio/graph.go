@@ -43,11 +43,3 @@ type Options struct {
 type notes []string
 
 func (n *notes) addf(format string, args ...any) { *n = append(*n, fmt.Sprintf(format, args...)) }
-
-// counted writes "1 row" or "2 rows".
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

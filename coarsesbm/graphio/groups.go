@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 )
 
 // Groups says which c-node each node of a fine graph belongs to.
@@ -73,10 +75,10 @@ func (t *nodeTable) groups(column int, nodes []string) (*Groups, error) {
 
 func (t *nodeTable) noteGroups(groups, unlisted, unknown []string) {
 	if len(unlisted) > 0 {
-		t.notes.addf("Left unmeasured %s with no group: %s.", counted(len(unlisted), "node"), shownList(unlisted))
+		t.notes.addf("Left unmeasured %s with no group: %s.", wording.Counted(len(unlisted), "node"), shownList(unlisted))
 	}
 	if len(unknown) > 0 {
-		t.notes.addf("The table lists %s that the graph lacks: %s.", counted(len(unknown), "node"), shownList(unknown))
+		t.notes.addf("The table lists %s that the graph lacks: %s.", wording.Counted(len(unknown), "node"), shownList(unknown))
 	}
 	if at := slices.IndexFunc(groups, isMissing); at >= 0 {
 		t.notes.addf("%s was read as a group's name; leave the cell empty for a node with no group.", shown(groups[at]))
@@ -165,7 +167,7 @@ func (t *nodeTable) sizes(column int, nodes []string) ([]float64, error) {
 		return nil, err
 	}
 	if len(unlisted) > 0 {
-		return nil, fmt.Errorf("there is no size for %s of the graph: %s; add a row for each, spelled the same way", counted(len(unlisted), "node"), shownList(unlisted))
+		return nil, fmt.Errorf("there is no size for %s of the graph: %s; add a row for each, spelled the same way", wording.Counted(len(unlisted), "node"), shownList(unlisted))
 	}
 	return sizes, nil
 }

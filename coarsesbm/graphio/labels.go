@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 )
 
 // matchNames returns the nodes' names, and the node of each column.
@@ -32,7 +34,7 @@ func (f *frame) matchNames(notes *notes) (names []string, nodeOf []int, err erro
 	if len(f.rows) != len(f.columns) {
 		return nil, nil, fmt.Errorf("it has %s of %s, so it is not a square matrix; "+
 			"if it is an edge list, pass --layout edges, and if a row of numbers names the columns, --header yes",
-			counted(len(f.rows), "row"), counted(len(f.columns), "number"))
+			wording.Counted(len(f.rows), "row"), wording.Counted(len(f.columns), "number"))
 	}
 	nodeOf = inOrder(len(f.columns))
 	switch {

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/hugepage"
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 )
 
 // readMatrix reads a table that lists the weights of all pairs, or of one triangle.
@@ -134,7 +135,7 @@ func (t *table) alignShortRows(w *mat.Dense, f *frame, nodeOf, lengths []int) er
 	}
 	lower, upper := follows(0, 1) || follows(1, 1), follows(n, -1) || follows(n-1, -1)
 	if !lower && !upper {
-		return t.errorAt(f.rows[short], "the row has %s, not %d; fill it in, with NA for what is missing", counted(lengths[short], "number"), n)
+		return t.errorAt(f.rows[short], "the row has %s, not %d; fill it in, with NA for what is missing", wording.Counted(lengths[short], "number"), n)
 	}
 	for i, length := range lengths {
 		weights := w.RawRowView(i)

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 )
 
 // market is a Matrix Market file, as NIST's report NISTIR 5935 defines it.
@@ -130,7 +131,7 @@ func (m *market) parseEntries(start, end int) ([]sparse.Entry, error) {
 
 func (m *market) parseEntry(r row) (e sparse.Entry, err error) {
 	if !m.pattern && len(r.cells) != 3 || m.pattern && len(r.cells) != 2 {
-		return e, fmt.Errorf("the entry has %s; give a row, a column and, unless the matrix is a pattern, a value", counted(len(r.cells), "number"))
+		return e, fmt.Errorf("the entry has %s; give a row, a column and, unless the matrix is a pattern, a value", wording.Counted(len(r.cells), "number"))
 	}
 	if e.Row, err = nodeFromOne(r.cells[0], m.n); err != nil {
 		return e, err

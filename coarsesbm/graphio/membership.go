@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 )
 
 // MaxShares limits nodes × communities in a membership table.
@@ -106,7 +108,7 @@ func (t *nodeTable) shares(columns []int) (*Membership, error) {
 		return nil, fmt.Errorf("%s has two rows of shares; keep one row for each node", shown(repeated))
 	}
 	if rescaled > 0 {
-		t.notes.addf("Rescaled %s of shares to sum to 1.", counted(rescaled, "row"))
+		t.notes.addf("Rescaled %s of shares to sum to 1.", wording.Counted(rescaled, "row"))
 	}
 	for c, column := range columns {
 		if m.Communities = append(m.Communities, t.header.cell(column)); t.header.cells == nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 )
 
 // pajek reads a Pajek network: *Vertices, then any of *Arcs, *Edges,
@@ -97,7 +98,7 @@ func (p *pajek) startSection(r row) (err error) {
 
 func (p *pajek) endSection() error {
 	if p.section == "matrix" && p.matrixCells != p.n*p.n {
-		return fmt.Errorf("the *Matrix has %s, not %d×%d; fill it in, or list the links under *Edges", counted(p.matrixCells, "number"), p.n, p.n)
+		return fmt.Errorf("the *Matrix has %s, not %d×%d; fill it in, or list the links under *Edges", wording.Counted(p.matrixCells, "number"), p.n, p.n)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/coarsesbm/lab/coarsesbm/infer"
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 )
 
 // Result is an estimate in the form of its JSON. Every list follows the order
@@ -84,7 +85,7 @@ func WriteEstimate(path string, g *Graph, e *infer.Estimate) error {
 	}
 	format, _ := extension(path)
 	if format == ".graphml" && !hasRows(g.Weights, n) {
-		return fmt.Errorf("cannot write %s: GraphML holds the graph too; give the one of %s that the estimate is for", path, counted(n, "node"))
+		return fmt.Errorf("cannot write %s: GraphML holds the graph too; give the one of %s that the estimate is for", path, wording.Counted(n, "node"))
 	}
 	return save(path, func(out io.Writer) error {
 		switch format {

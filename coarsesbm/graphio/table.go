@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 )
 
 // table is a text table, with its first rows already split into cells.
@@ -77,7 +79,7 @@ func (t *table) dropTitles(isHeader func(at int) bool) {
 		}
 	}
 	if first := t.head[0].at; titles > 0 {
-		t.notes.addf("Skipped %s above the table, starting with %s.", counted(titles, "row"), shown(t.text[first:lineEnd(t.text, first)]))
+		t.notes.addf("Skipped %s above the table, starting with %s.", wording.Counted(titles, "row"), shown(t.text[first:lineEnd(t.text, first)]))
 		t.head = t.head[titles:]
 	}
 }

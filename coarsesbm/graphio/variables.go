@@ -3,6 +3,8 @@ package graphio
 import (
 	"fmt"
 	"slices"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 )
 
 // pickVariable chooses among the variables of a file, of which some are square matrices.
@@ -11,7 +13,7 @@ func pickVariable(choice string, variables, matrices []string) (string, error) {
 	case choice != "" && slices.Contains(variables, choice):
 		return choice, nil
 	case len(matrices) == 0:
-		return "", fmt.Errorf("it holds no square matrix of numbers among its %s (%s); save the graph as one", counted(len(variables), "variable"), shownList(variables))
+		return "", fmt.Errorf("it holds no square matrix of numbers among its %s (%s); save the graph as one", wording.Counted(len(variables), "variable"), shownList(variables))
 	case choice != "":
 		return "", fmt.Errorf("it has no variable %s; pass --variable with one of %s", shown(choice), shownList(matrices))
 	case len(matrices) > 1:

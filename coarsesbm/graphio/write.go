@@ -15,6 +15,7 @@ import (
 	"github.com/coarsesbm/lab/coarsesbm/internal/atomicfile"
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 )
 
 // Write saves a graph, whole or not at all, as .csv, .tsv, .npy, .mtx or
@@ -66,7 +67,7 @@ func namesFor(names []string, n int) ([]string, error) {
 		return numberedNames(n), nil
 	}
 	if len(names) != n {
-		return nil, fmt.Errorf("there are %s for %s; give each node one name", counted(len(names), "name"), counted(n, "node"))
+		return nil, fmt.Errorf("there are %s for %s; give each node one name", wording.Counted(len(names), "name"), wording.Counted(n, "node"))
 	}
 	return names, nil
 }

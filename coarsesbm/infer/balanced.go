@@ -101,7 +101,3 @@ func (e *Estimate) inFineNodes(r, within, between float64) {
 		e.P, e.Q = min(e.P, 1), min(e.Q, 1)
 	}
 }
-
-func (e *Estimate) note(format string, values ...any) {
-	e.Notes = append(e.Notes, fmt.Sprintf(format, values...))
-}

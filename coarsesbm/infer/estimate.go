@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"fmt"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
@@ -56,4 +58,8 @@ func (e *Estimate) Main(i int) int {
 		return -1
 	}
 	return floats.MaxIdx(e.Membership.RawRowView(i))
+}
+
+func (e *Estimate) note(format string, values ...any) {
+	e.Notes = append(e.Notes, fmt.Sprintf(format, values...))
 }

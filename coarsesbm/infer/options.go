@@ -1,7 +1,16 @@
 // Package infer recovers the communities of a coarse graph from its weights alone.
 package infer
 
-import "gonum.org/v1/gonum/mat"
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/weights"
+)
 
 // Options says what is known about the graph. The zero value is ready to use.
 type Options struct {
@@ -18,3 +27,23 @@ type Options struct {
 // The matrix is square, dense or sparse, and is not changed. NaN marks a pair
 // that was not observed.
 type Method func(w mat.Matrix, opts Options) (*Estimate, error)
+
+// sizes returns the number of fine nodes in each of m c-nodes, or nil if that is unknown.
+func (o Options) sizes(m int) ([]float64, error) {
+	switch {
+	case o.R < 0:
+		return nil, fmt.Errorf("coarsesbm: r=%d fine nodes in a c-node; choose r of at least 1, or 0 if it is unknown", o.R)
+	case o.R > 0 && o.Sizes != nil:
+		return nil, errors.New("coarsesbm: both r and sizes are given; give r if all c-nodes have one size, and sizes if not")
+	case o.R > 0:
+		return slices.Repeat([]float64{float64(o.R)}, m), nil
+	case o.Sizes != nil && len(o.Sizes) != m:
+		return nil, fmt.Errorf("coarsesbm: %d sizes for %d nodes; give one for each row, or none", len(o.Sizes), m)
+	}
+	for i, size := range o.Sizes {
+		if size <= 0 || math.IsNaN(size) || math.IsInf(size, 0) {
+			return nil, fmt.Errorf("coarsesbm: node %q has size %g; give every node a positive size", weights.Name(o.Names, i), size)
+		}
+	}
+	return o.Sizes, nil
+}

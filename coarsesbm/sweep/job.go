@@ -1,12 +1,11 @@
 package sweep
 
 import (
-	"strings"
-
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/coarsesbm/lab/coarsesbm"
 	"github.com/coarsesbm/lab/coarsesbm/infer"
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 	"github.com/coarsesbm/lab/coarsesbm/score"
 )
 
@@ -61,5 +60,5 @@ func attempt(method infer.Method, w mat.Matrix, known infer.Options, truth mat.M
 
 // refused scores no answer as a wholly wrong one.
 func refused(reason error) outcome {
-	return outcome{Wrong: 1, TotalVariation: 1, Refusal: strings.TrimPrefix(reason.Error(), "coarsesbm: ")}
+	return outcome{Wrong: 1, TotalVariation: 1, Refusal: wording.Unprefixed(reason.Error())}
 }

@@ -7,6 +7,8 @@ import (
 	"io"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 )
 
 // console sends results to standard output, and progress and notes to standard error.
@@ -38,5 +40,12 @@ func (c *console) note(lines ...string) {
 }
 
 func (c *console) fail(err error) {
-	c.note("coarsesbm: " + strings.TrimPrefix(err.Error(), "coarsesbm: "))
+	c.note("coarsesbm: " + wording.Unprefixed(err.Error()))
+}
+
+func yesNo(yes bool) string {
+	if yes {
+		return "yes"
+	}
+	return "no"
 }

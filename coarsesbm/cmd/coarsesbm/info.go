@@ -40,9 +40,8 @@ func (cmd infoCommand) Run(c *console) error {
 }
 
 func (r infoResult) table(w *strings.Builder) {
-	yesNo := map[bool]string{true: "yes", false: "no"}
 	fmt.Fprintf(w, "nodes\t%d\nfirst names\t%q\ntotal weight\t%s\n", r.Nodes, r.FirstNames, totalWeight(r.Summary))
-	fmt.Fprintf(w, "symmetric\t%s\nweights are counts\t%s\n", yesNo[r.Symmetric], yesNo[r.Counts])
+	fmt.Fprintf(w, "symmetric\t%s\nweights are counts\t%s\n", yesNo(r.Symmetric), yesNo(r.Counts))
 	fmt.Fprintf(w, "non-zero entries\t%d\nnegative entries\t%d\nmissing entries\t%d\ninfinite entries\t%d\n", r.NonZero, r.Negative, r.Missing, r.Infinite)
 	fmt.Fprintf(w, "isolated nodes\t%d\n", r.Isolated)
 }

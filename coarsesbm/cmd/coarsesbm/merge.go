@@ -8,6 +8,7 @@ import (
 
 	"github.com/coarsesbm/lab/coarsesbm/chart"
 	"github.com/coarsesbm/lab/coarsesbm/internal/atomicfile"
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 	"github.com/coarsesbm/lab/coarsesbm/sweep"
 )
 
@@ -41,7 +42,7 @@ func (cmd *mergeCommand) Run(c *console) error {
 	table, err := sweep.Merge(cmd.Folder)
 	if incomplete, ok := errors.AsType[*sweep.IncompleteError](err); ok && cmd.Partial {
 		table = incomplete.Partial
-		table.Notes = append(table.Notes, "This table is partial: "+strings.TrimPrefix(err.Error(), "coarsesbm: ")+".")
+		table.Notes = append(table.Notes, "This table is partial: "+wording.Unprefixed(err.Error())+".")
 	} else if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/coarsesbm/lab/coarsesbm/chart"
 	"github.com/coarsesbm/lab/coarsesbm/graphio"
 	"github.com/coarsesbm/lab/coarsesbm/infer"
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 )
 
 type recoverCommand struct {
@@ -65,7 +66,7 @@ func (cmd recoverCommand) Run(c *console) error {
 	result.Seconds.Read, start = time.Since(start).Seconds(), time.Now()
 	estimate, err := method(g.Weights, opts)
 	if err != nil {
-		return fmt.Errorf("%s: %s", cmd.File, strings.TrimPrefix(err.Error(), "coarsesbm: "))
+		return fmt.Errorf("%s: %s", cmd.File, wording.Unprefixed(err.Error()))
 	}
 	result.Seconds.Fit = time.Since(start).Seconds()
 	c.note(estimate.Notes...)

@@ -27,7 +27,7 @@ func (r recoverResult) table(w *strings.Builder, saved string) {
 	if r.Check != nil {
 		w.WriteString("\nthe paper assumes\tholds\tevidence\n")
 		for _, a := range r.Check.Assumptions {
-			fmt.Fprintf(w, "%s\t%s\t%s\n", a.Name, map[bool]string{true: "yes", false: "no"}[a.Holds], a.Evidence)
+			fmt.Fprintf(w, "%s\t%s\t%s\n", a.Name, yesNo(a.Holds), a.Evidence)
 		}
 		w.WriteString(map[bool]string{
 			true:  "Nothing contradicts the paper's model, so the bounds apply.\n",

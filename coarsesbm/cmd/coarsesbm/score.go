@@ -52,7 +52,7 @@ func (cmd scoreCommand) Run(c *console) error {
 	}
 	result := scoreResult{len(joined.Names), scores}
 	return report(c, result, func(w *strings.Builder) {
-		fmt.Fprintf(w, "nodes\t%d\nexact recovery\t%s\n", result.Nodes, map[bool]string{true: "yes", false: "no"}[scores.Exact])
+		fmt.Fprintf(w, "nodes\t%d\nexact recovery\t%s\n", result.Nodes, yesNo(scores.Exact))
 		fmt.Fprintf(w, "wrong\t%.6g\t(0 is best)\ntotal variation\t%.6g\t(0 is best)\n", scores.Wrong, scores.TotalVariation)
 		fmt.Fprintf(w, "nF1\t%.6g\t(1 is best)\noverlapping NMI\t%.6g\t(1 is best)\nomega\t%.6g\t(1 is best)\n", scores.NF1, scores.ONMI, scores.Omega)
 	})

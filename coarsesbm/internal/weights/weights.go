@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -59,7 +60,7 @@ func Prepare(w mat.Matrix, names []string) (*Graph, error) {
 		return len(slices.DeleteFunc(slices.Clone(others), func(j int32) bool { return summaries[j].links == 0 }))
 	})
 	if pairs := missing.NNZ() / 2; pairs > 0 {
-		g.Notes = append(g.Notes, fmt.Sprintf("Missing weights are left out as unobserved, not read as zero: %s.", count(pairs, "pair")))
+		g.Notes = append(g.Notes, fmt.Sprintf("Missing weights are left out as unobserved, not read as zero: %s.", wording.Counted(pairs, "pair")))
 	}
 	if isolated := g.Total - len(g.Nodes); isolated > 0 {
 		g.Notes = append(g.Notes, IsolatedNote(isolated))
@@ -69,7 +70,7 @@ func Prepare(w mat.Matrix, names []string) (*Graph, error) {
 
 // IsolatedNote says that this many nodes were left out.
 func IsolatedNote(nodes int) string {
-	return fmt.Sprintf("Isolated nodes, which have no weight to any other, are given no membership: %s.", count(nodes, "node"))
+	return fmt.Sprintf("Isolated nodes, which have no weight to any other, are given no membership: %s.", wording.Counted(nodes, "node"))
 }
 
 // CheckShape reports a matrix that is absent or not square, or names that do not fit it.
@@ -133,11 +134,4 @@ func Name(names []string, i int) string {
 		return strconv.Itoa(i)
 	}
 	return names[i]
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

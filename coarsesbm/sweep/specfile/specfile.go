@@ -24,6 +24,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 	"github.com/coarsesbm/lab/coarsesbm/sweep"
 )
 
@@ -41,14 +42,12 @@ func Read(path string) (sweep.Spec, error) {
 		err = spec.Validate()
 	}
 	if located, ok := errors.AsType[toml.ParseError](err); ok {
-		return spec, fmt.Errorf("coarsesbm: %s:%d: %s", path, located.Position.Line, withoutPrefix(located.Message))
+		return spec, fmt.Errorf("coarsesbm: %s:%d: %s", path, located.Position.Line, wording.Unprefixed(located.Message))
 	} else if err != nil {
-		return spec, fmt.Errorf("coarsesbm: %s: %s", path, withoutPrefix(err.Error()))
+		return spec, fmt.Errorf("coarsesbm: %s: %s", path, wording.Unprefixed(err.Error()))
 	}
 	return spec, nil
 }
-
-func withoutPrefix(message string) string { return strings.TrimPrefix(message, "coarsesbm: ") }
 
 func readText(path string) (string, error) {
 	file, err := os.Open(path)
