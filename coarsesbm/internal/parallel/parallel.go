@@ -21,18 +21,20 @@ var (
 type loop struct {
 	n, size, blocks int
 	body            func(lo, hi int)
+	seats           atomic.Int64 // for helpers, of which earlier loops may have left too many
 	taken, finished atomic.Int64
 	done            sync.WaitGroup
 }
 
-// Blocks calls body(lo, hi) for each block of size indices of [0, n), on all
-// cores. The blocks do not depend on the number of cores, so work that is
-// seeded or summed by block gives the same result on any machine.
+// Blocks calls body(lo, hi) for each block of size indices of [0, n), at most
+// one block a core at a time. The blocks do not depend on the number of cores,
+// so work that is seeded or summed by block gives the same result on any machine.
 func Blocks(n, size int, body func(lo, hi int)) {
 	l := &loop{n: n, size: size, blocks: (n + size - 1) / size, body: body}
 	l.done.Add(l.blocks)
 	helpers := min(runtime.GOMAXPROCS(0), l.blocks) - 1
 	if helpers > 0 {
+		l.seats.Store(int64(helpers))
 		offered.Store(l)
 		defer offered.CompareAndSwap(l, nil)
 		for range helpers - int(idle.Load()) {
@@ -56,10 +58,12 @@ func (l *loop) work() {
 func help(l *loop) {
 	open := func() bool {
 		l = offered.Load()
-		return l != nil && int(l.taken.Load()) < l.blocks
+		return l != nil && l.seats.Load() > 0 && int(l.taken.Load()) < l.blocks
 	}
 	for more := true; more; more = open() { // asked again, as Blocks may have just counted on this helper
-		l.work()
+		if l.seats.Add(-1) >= 0 {
+			l.work()
+		}
 		idle.Add(1)
 		poll(open)
 		idle.Add(-1)

@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -46,5 +47,26 @@ func TestEveryLoopGetsAHelper(t *testing.T) {
 	case <-finished:
 	case <-time.After(time.Minute):
 		t.Fatal("a loop ran on one goroutine")
+	}
+}
+
+// Nested loops leave idle helpers behind, which must not crowd into the next.
+func TestALoopRunsNoMoreBlocksAtOnceThanThereAreCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	var running atomic.Int64
+	for range 50 {
+		parallel.Blocks(8, 1, func(int, int) {
+			parallel.Blocks(8, 1, func(int, int) { runtime.Gosched() })
+		})
+		parallel.Blocks(100, 1, func(int, int) {
+			if now := running.Add(1); now > 2 {
+				t.Errorf("%d blocks at once on two cores", now)
+			}
+			runtime.Gosched()
+			running.Add(-1)
+		})
+		if t.Failed() {
+			return
+		}
 	}
 }
