@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	momentum      = 0.7   // of the corners, since EM alone moves them slowly
-	firstExtra    = 0.003 // the extra noise starts high, so that far corners can move
+	momentum      = 0.6  // of the corners, since EM alone moves them slowly
+	firstExtra    = 2e-4 // the extra noise starts above 0, so that far corners can move
 	mostExtra     = 0.01
 	leastVariance = 1e-9 // of a share: the points come in single precision
 )
@@ -85,10 +85,13 @@ func (f *model) move(corners *mat.Dense, renewNoise bool) bool {
 // maximise is the M step. It returns how far the corners moved, against the noise.
 func (f *model) maximise(stats *statistics, learners []belief, iteration int) float64 {
 	k, n := f.k, float64(len(learners))
-	if iteration >= warmUp {
-		f.prior.learn(stats.zeros, stats.atKnot, n, 0.5)
-	} else if iteration > 0 {
-		f.prior.learn(stats.zeros, stats.atKnot, n, 0)
+	switch {
+	case iteration >= hurried:
+		f.prior.learn(stats.zeros, stats.atKnot, n, 1, 0.5)
+	case iteration >= warmUp:
+		f.prior.learn(stats.zeros, stats.atKnot, n, 2, 1)
+	case iteration > 0:
+		f.prior.learn(stats.zeros, stats.atKnot, n, 2, 0)
 	}
 	score, info := floats.Sum(stats.score), floats.Sum(stats.info)
 	for c, extra := range f.extra { // half a step of Fisher scoring, in which each community borrows from the others

@@ -50,9 +50,9 @@ func (p *prior) density(share float64) float64 {
 }
 
 // learn takes a step of iterative scaling towards the counts that n c-nodes
-// gave: zeros of each community, and other shares at each knot. The slab moves
-// slabStep of the way, and is then smoothed.
-func (p *prior) learn(zeros, atKnot []float64, n, slabStep float64) {
+// gave: zeros of each community, and other shares at each knot. The atoms move
+// atomStep of the way, and the slab slabStep of it before it is smoothed.
+func (p *prior) learn(zeros, atKnot []float64, n, atomStep, slabStep float64) {
 	expectedZeros, expectedAtKnot := p.expected(n)
 	var logSlab [knots]float64
 	for b := range logSlab {
@@ -65,7 +65,7 @@ func (p *prior) learn(zeros, atKnot []float64, n, slabStep float64) {
 	floats.Scale(scale, p.slab[:])
 	for c := range p.atom {
 		oddsRatio := (zeros[c] + 2) / (n - zeros[c] + 2) * (n - expectedZeros[c] + 2) / (expectedZeros[c] + 2)
-		p.atom[c] = min(max(p.atom[c]*scale*oddsRatio*parsimony, p.leastAtom), 1e2)
+		p.atom[c] = min(max(p.atom[c]*scale*math.Pow(oddsRatio*parsimony, atomStep), p.leastAtom), 1e2)
 	}
 }
 

@@ -42,8 +42,9 @@ type Posterior struct {
 
 const (
 	maxIterations = 24
-	warmUp        = 6      // iterations in which the corners move under a flat slab
-	tolerance     = 0.03   // on the corners' last step, in standard deviations of a share's noise
+	warmUp        = 4      // iterations in which the corners move under a flat slab
+	hurried       = 10     // iterations in which the prior takes double steps; more would let a noisy fit drift
+	tolerance     = 0.08   // on the corners' last step, in standard deviations of a share's noise
 	maxLearners   = 10_000 // c-nodes that the corners and the prior are learnt from
 	blockSize     = 20     // c-nodes in one piece of parallel work
 )
