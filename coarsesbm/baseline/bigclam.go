@@ -20,7 +20,7 @@ func bigClamRuns(p *problem) (runs []run) {
 	counts := p.communityCounts()
 	for i, k := range counts {
 		runs = append(runs, func(rng *rand.Rand) iter.Seq[candidate] {
-			centres := rng.Perm(p.Links.Rows)
+			centres := rng.Perm(p.links.Rows)
 			if slices.Index(counts, k) == i {
 				sortByConductance(p, centres[:min(len(centres), 500+10*k)])
 			}
@@ -32,9 +32,9 @@ func bigClamRuns(p *problem) (runs []run) {
 
 // sortByConductance puts first the nodes whose neighbourhoods send the least share of their links outside.
 func sortByConductance(p *problem, centres []int) {
-	conductance, inside := map[int]float64{}, make([]float64, p.Links.Rows)
+	conductance, inside := map[int]float64{}, make([]float64, p.links.Rows)
 	for _, centre := range centres {
-		neighbours, ones := p.Links.Row(centre)
+		neighbours, ones := p.links.Row(centre)
 		volume := p.degree[centre]
 		for _, v := range neighbours {
 			volume += p.degree[v]
@@ -63,9 +63,9 @@ type affiliation struct {
 }
 
 func fitBigClam(p *problem, k int, centres []int, rng *rand.Rand) factors {
-	m, stride := p.Links.Rows, vector.RoundUp(k, vector.Lanes)
+	m, stride := p.links.Rows, vector.RoundUp(k, vector.Lanes)
 	a := affiliation{
-		links: p.Links, k: k, stride: stride, background: max(1/float32(m), 1e-4),
+		links: p.links, k: k, stride: stride, background: max(1/float32(m), 1e-4),
 		f: make([]float32, m*stride), total: make([]float64, k), step: slices.Repeat([]float32{0.01}, m),
 		outside: make([]float32, k), gradient: make([]float32, stride), trial: make([]float32, k), apart: make([]float32, m+vector.Lanes),
 	}

@@ -75,7 +75,7 @@ func (p *problem) weightAmong(nodes []int32, x, scratch []float64) float64 {
 	}
 	total := 0.0
 	for at, i := range nodes {
-		columns, values := p.Links.Row(int(i))
+		columns, values := p.links.Row(int(i))
 		sum := 0.0
 		for y, j := range columns {
 			if j > i {

@@ -29,7 +29,7 @@ func smallProblem(t *testing.T, m method) *problem {
 
 func TestSimilarityIsAdjacencyPlusCosines(t *testing.T) {
 	p := smallProblem(t, mnmf)
-	a := mat.DenseCopyOf(p.Links)
+	a := mat.DenseCopyOf(p.links)
 	var s, want mat.Dense
 	s.Apply(func(i, j int, weight float64) float64 {
 		x, y := a.RawRowView(i), a.RawRowView(j)
@@ -51,7 +51,7 @@ func TestBigClamEndsAtALocalMaximum(t *testing.T) {
 		for u := range 30 {
 			for v := range u {
 				rate := 1.0/30 + floats.Dot(f.RawRowView(u), f.RawRowView(v))
-				sum += p.Links.At(u, v)*math.Log(-math.Expm1(-rate)) - (1-p.Links.At(u, v))*rate
+				sum += p.links.At(u, v)*math.Log(-math.Expm1(-rate)) - (1-p.links.At(u, v))*rate
 			}
 		}
 		return sum
@@ -71,10 +71,10 @@ func TestFitMatchesItsFormula(t *testing.T) {
 	p := smallProblem(t, mnmf)
 	shares := factors{strength: randomBlock(30, 4, 1, rand.New(rand.NewPCG(1, 1))).Dense()}.cut(1, 0.6, "").shares
 	var modularity, spread, inner, covariance mat.Dense
-	modularity.Apply(func(i, j int, w float64) float64 { return (w - p.degree[i]*p.degree[j]/p.volume) / p.volume }, p.Links)
+	modularity.Apply(func(i, j int, w float64) float64 { return (w - p.degree[i]*p.degree[j]/p.volume) / p.volume }, p.links)
 	spread.Apply(func(i, j int, _ float64) float64 {
 		return mat.NewDiagDense(30, p.degree).At(i, j)/p.volume - p.degree[i]*p.degree[j]/p.volume/p.volume
-	}, p.Links)
+	}, p.links)
 	inner.Product(shares.T(), &modularity, shares)
 	covariance.Product(shares.T(), &spread, shares)
 	if got, want := p.fit(shares), mat.Trace(&inner)/math.Sqrt(3)/mat.Norm(&covariance, 2); !(math.Abs(got-want) < 1e-12) {

@@ -58,7 +58,7 @@ type embedding struct {
 }
 
 func fitMNMF(p *problem, similarity eigen.Operator, width int, beta float64, rng *rand.Rand) factors {
-	n := p.Links.Rows
+	n := p.links.Rows
 	scale := float32(1 / math.Sqrt(float64(n)))
 	e := embedding{
 		problem: p, beta: beta, a: p.pack(), similarity: similarity,

@@ -23,7 +23,7 @@ func nnsedRuns(p *problem) (runs []run) {
 //
 // The code Z holds the memberships.
 func fitNNSED(p *problem, k int, rng *rand.Rand) factors {
-	a, m := p.pack(), p.Links.Rows
+	a, m := p.pack(), p.links.Rows
 	w, z := randomBlock(m, k, float32(1/math.Sqrt(float64(m))), rng), randomBlock(m, k, 1, rng)
 	above, below := vector.NewBlock(m, k), vector.NewBlock(m, k)
 	iterations := iterate(z, func() {

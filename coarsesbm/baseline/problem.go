@@ -25,6 +25,7 @@ const smallGraph = 1000
 type problem struct {
 	*weights.Graph
 	infer.Options
+	links  *sparse.CSR
 	degree []float64
 	volume float64 // the sum of the degrees
 	findsK bool
@@ -39,11 +40,8 @@ func (m method) prepare(w mat.Matrix, opts infer.Options) (*problem, error) {
 	if err := m.check(g, opts); err != nil {
 		return nil, err
 	}
-	p := &problem{Graph: g, Options: opts, findsK: m.findsK}
-	values := g.Links.Value
-	for at := range values {
-		values[at] /= g.Largest
-	}
+	p := &problem{Graph: g, Options: opts, links: g.Links.Sparse(), findsK: m.findsK}
+	values := p.links.Value
 	floats.Scale(floats.Sum(values)/floats.Dot(values, values), values)
 	p.sumDegrees()
 	if m.unweighted && slices.Min(values) != slices.Max(values) {
@@ -57,7 +55,7 @@ func (m method) check(g *weights.Graph, opts infer.Options) error {
 	switch {
 	case g.Negative != "":
 		return fmt.Errorf("coarsesbm: %s, and %s takes no negative weights; use the default method, which does", g.Negative, m.name)
-	case g.Missing.NNZ() > 0:
+	case g.Missing != nil:
 		return fmt.Errorf("coarsesbm: some weights are missing, and %s would read them as 0; use the default method, which leaves them out", m.name)
 	case opts.Sizes != nil && len(opts.Sizes) != g.Total:
 		return fmt.Errorf("coarsesbm: %d sizes for %d nodes; give one for each row, or none", len(opts.Sizes), g.Total)
@@ -72,9 +70,9 @@ func (m method) check(g *weights.Graph, opts infer.Options) error {
 }
 
 func (p *problem) sumDegrees() {
-	p.degree = make([]float64, p.Links.Rows)
+	p.degree = make([]float64, p.links.Rows)
 	for i := range p.degree {
-		_, values := p.Links.Row(i)
+		_, values := p.links.Row(i)
 		p.degree[i] = floats.Sum(values)
 	}
 	p.volume = floats.Sum(p.degree)
@@ -83,9 +81,9 @@ func (p *problem) sumDegrees() {
 // keepStrongLinks sets a pair to 1 if w_ij ≥ d_i·d_j/Σd, and otherwise drops it.
 // Every node keeps a link, as its row of d_i·d_j/Σd sums to less than d_i.
 func (p *problem) keepStrongLinks() {
-	strong := &sparse.CSR{Rows: p.Links.Rows, Cols: p.Links.Cols, Start: make([]int, p.Links.Rows+1)}
+	strong := &sparse.CSR{Rows: p.links.Rows, Cols: p.links.Cols, Start: make([]int, p.links.Rows+1)}
 	for i, degree := range p.degree {
-		columns, values := p.Links.Row(i)
+		columns, values := p.links.Row(i)
 		for at, j := range columns {
 			if values[at]*p.volume >= degree*p.degree[j]*(1-1e-9) {
 				strong.Index, strong.Value = append(strong.Index, j), append(strong.Value, 1)
@@ -93,25 +91,18 @@ func (p *problem) keepStrongLinks() {
 		}
 		strong.Start[i+1] = strong.NNZ()
 	}
-	p.Links = strong
+	p.links = strong
 	p.sumDegrees()
 }
 
 // pack returns the links in the form that multiplies fastest, for one run's use.
-func (p *problem) pack() *packed.Matrix {
-	if m := p.Links.Rows; m <= smallGraph && 5*p.Links.NNZ() > m*m {
-		dense := mat.NewDense(m, m, nil)
-		p.Links.DoNonZero(dense.Set)
-		return packed.Pack(dense)
-	}
-	return packed.Pack(p.Links)
-}
+func (p *problem) pack() *packed.Matrix { return packed.Pack(p.links) }
 
 // widths is the paper's grid for the number of factors: from 2K up to m/5, in
 // three equal steps. It stops at 100, and at 2K unless the graph is small.
 func (p *problem) widths() []int {
 	widths := []int{2 * p.K}
-	if step := (min(p.Links.Rows/5, 100) - 2*p.K) / 3; step > 0 && p.Links.Rows <= smallGraph {
+	if step := (min(p.links.Rows/5, 100) - 2*p.K) / 3; step > 0 && p.links.Rows <= smallGraph {
 		widths = append(widths, 2*p.K+step, 2*p.K+2*step, 2*p.K+3*step)
 	}
 	return widths

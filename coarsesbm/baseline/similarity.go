@@ -12,7 +12,7 @@ import (
 // width, that multiply by S = A + η·NAAN. N divides each row of A by its norm, so
 // NAAN holds the rows' cosines. S is dense, and is formed only for a small graph.
 func similarities(p *problem, eta float32) func(width int) eigen.Operator {
-	m := p.Links.Rows
+	m := p.links.Rows
 	if m > smallGraph {
 		return func(width int) eigen.Operator { return unformedSimilarity(p, eta, width) }
 	}
@@ -32,9 +32,9 @@ func similarities(p *problem, eta float32) func(width int) eigen.Operator {
 }
 
 func unformedSimilarity(p *problem, eta float32, width int) eigen.Operator {
-	a, cosines, inverseNorm := p.pack(), vector.NewBlock(p.Links.Rows, width), make([]float32, p.Links.Rows)
+	a, cosines, inverseNorm := p.pack(), vector.NewBlock(p.links.Rows, width), make([]float32, p.links.Rows)
 	for i := range inverseNorm {
-		_, values := p.Links.Row(i)
+		_, values := p.links.Row(i)
 		inverseNorm[i] = float32(1 / (floats.Norm(values, 2) + tiny))
 	}
 	normalise := func(x *vector.Block) {

@@ -16,7 +16,7 @@ import (
 // early and by chance, many short ones. A large graph gets fewer rounds in all.
 func slpaRuns(p *problem) []run {
 	const short, labelsSpoken = 20, 200_000_000
-	rounds := labelsSpoken / p.Links.NNZ()
+	rounds := labelsSpoken / p.links.NNZ()
 	runs := []run{slpaRun(p, min(max(rounds/2, short), maxIterations))}
 	return append(runs, slices.Repeat([]run{slpaRun(p, short)}, min(rounds/2/short, 20))...)
 }
@@ -24,7 +24,7 @@ func slpaRuns(p *problem) []run {
 // slpaRun cuts the memories at each of the paper's thresholds.
 func slpaRun(p *problem, rounds int) run {
 	return func(rng *rand.Rand) iter.Seq[candidate] {
-		heard := converse(p.Links, rounds, rng).frequencies()
+		heard := converse(p.links, rounds, rng).frequencies()
 		return func(yield func(candidate) bool) {
 			for _, threshold := range []float64{0.51, 0.41, 0.31, 0.21, 0.11, 0.01} {
 				shares := withoutNested(frequentLabels(heard, threshold*float64(rounds+1)))

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/balanced"
+	"github.com/coarsesbm/lab/coarsesbm/internal/weights"
 )
 
 // Balanced recovers the paper's balanced profiles (Definition 3): each c-node is
@@ -14,20 +15,19 @@ import (
 // nor the prior, and p may lie on either side of q. With opts.R it also gives Φ̂,
 // p̂ and q̂. The weights must not be negative; their unit does not matter.
 func Balanced(w mat.Matrix, opts Options) (*Estimate, error) {
-	in, err := readBalanced(w, opts)
+	g, err := readCounts(w, opts)
 	if err != nil {
 		return nil, err
 	}
-	r, err := commonSize(opts, in.total)
+	r, err := commonSize(opts, g.Total)
 	if err != nil {
 		return nil, err
 	}
-	in.R = int(r)
-	fit, err := balanced.Recover(in.Problem)
+	fit, err := balanced.Recover(balanced.Problem{Weights: g.Links, Missing: g.Missing, Keys: g.Keys(), K: opts.K, Nu: opts.Nu, R: int(r), Seed: opts.Seed})
 	if err != nil {
 		return nil, err
 	}
-	e := in.estimate(fit)
+	e := balancedEstimate(g, fit, opts.K)
 	e.NumberBySize(nil)
 	switch used := e.communitiesUsed(); {
 	case !fit.Structured && opts.K > 1:
@@ -42,9 +42,27 @@ func Balanced(w mat.Matrix, opts Options) (*Estimate, error) {
 		e.note("The fit was still improving when it was stopped, so the confidences may be too high.")
 	}
 	if r > 0 {
-		e.inFineNodes(r, fit.Within*in.unit, fit.Between*in.unit)
+		unit := g.Unit
+		if g.Directed {
+			unit /= 2 // p̂ and q̂ are for one direction
+		}
+		e.inFineNodes(r, fit.Within*unit, fit.Between*unit)
 	}
 	return e, nil
+}
+
+func readCounts(w mat.Matrix, opts Options) (*weights.Graph, error) {
+	g, err := weights.Read(w, opts.Names)
+	if err != nil {
+		return nil, err
+	}
+	if g.Negative != "" {
+		return nil, fmt.Errorf("coarsesbm: %s, but balanced profiles are a model of counts; leave ν out to fit signed weights", g.Negative)
+	}
+	if g.Missing != nil {
+		g.Order() // so that an isolated node's missing pairs do not count
+	}
+	return g, g.CheckK(opts.K)
 }
 
 // commonSize is the size r of every one of m c-nodes, or 0 if it is unknown.
@@ -59,19 +77,16 @@ func commonSize(opts Options, m int) (float64, error) {
 	return sizes[0], nil
 }
 
-func (in *balancedInput) estimate(fit *balanced.Fit) *Estimate {
+func balancedEstimate(g *weights.Graph, fit *balanced.Fit, k int) *Estimate {
 	e := &Estimate{
-		Method: "balanced", K: in.K, Membership: mat.NewDense(in.total, in.K, nil), Confidence: make([]float64, in.total),
-		Notes: in.notes, Iterations: fit.Sweeps, Converged: fit.Converged,
+		Method: "balanced", K: k, Membership: mat.NewDense(g.Total, k, nil), Confidence: make([]float64, g.Total),
+		Notes: g.Notes, Iterations: fit.Sweeps, Converged: fit.Converged,
 	}
 	for i, label := range fit.Labels {
-		if in.Weights.Degree[i] == 0 {
+		if g.Links.Degree[i] == 0 {
 			continue
 		}
-		node := i
-		if in.rows != nil {
-			node = in.rows[i]
-		}
+		node := g.Nodes[i]
 		e.Confidence[node] = fit.Confidence[i]
 		shares, profile := e.Membership.RawRowView(node), fit.Profiles[label]
 		for _, c := range profile {

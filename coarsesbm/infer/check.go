@@ -49,15 +49,15 @@ func CheckFit(w mat.Matrix, e *Estimate, opts Options) (FitCheck, error) {
 	assumptions := []Assumption{checkCounts(g)}
 	if e.K == 1 {
 		assumptions = append(assumptions, Assumption{"at least two communities", false, "K = 1, so there is nothing to recover"})
-	} else if g.Negative == "" && g.Missing.NNZ() == 0 {
+	} else if g.Negative == "" && g.Missing == nil {
 		shares := g.Select(e.Membership)
 		profiles, nu := nearestProfiles(shares)
-		free := fitBlocks(g.Links, shares)
+		free := fitBlocks(g, shares)
 		assumptions = append(assumptions,
-			checkSizes(free, sizes), checkBalance(fitBlocks(g.Links, profiles), free.dispersion, nu),
+			checkSizes(free, sizes), checkBalance(fitBlocks(g, profiles), free.dispersion, nu),
 			checkAffinities(free))
 		noise := checkNoise(free, g.Counts)
-		if !noise.Holds && free.dispersion > stat.Mean(g.Links.Value, nil) { // noise larger than the weights
+		if !noise.Holds && free.dispersion > free.meanLink { // noise larger than the weights
 			assumptions = append(assumptions[:1], slices.DeleteFunc(assumptions[1:], func(a Assumption) bool { return a.Holds })...)
 		}
 		assumptions = append(assumptions, noise)
@@ -76,7 +76,7 @@ func checkCounts(g *weights.Graph) Assumption {
 	switch {
 	case g.Negative != "":
 		a.Evidence = g.Negative
-	case g.Missing.NNZ() > 0:
+	case g.Missing != nil:
 		a.Evidence = "some pairs were not observed"
 	case !g.Counts:
 		a.Evidence = "some weights are not whole numbers"

@@ -6,8 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
-	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+	"github.com/coarsesbm/lab/coarsesbm/internal/weights"
 )
 
 // blocks is the least-squares fit of the means μ_ij = x_iᵀΩx_j, where x_i = s_i·θ_i
@@ -23,34 +22,44 @@ type blocks struct {
 	affinity   *mat.Dense // Ω
 	dispersion float64    // φ = Σ(W − μ)²/Σμ
 	pairs      int        // with a weight
+	meanLink   float64    // over those pairs
 }
 
-func fitBlocks(links *sparse.CSR, shares *mat.Dense) *blocks {
+func fitBlocks(g *weights.Graph, shares *mat.Dense) *blocks {
 	m, k := shares.Dims()
-	b := &blocks{x: mat.DenseCopyOf(shares), size: make([]float64, m), typical: make([]float64, m), pairs: links.NNZ() / 2}
-	b.fitAffinity(links)
+	b := &blocks{x: mat.DenseCopyOf(shares), size: make([]float64, m), typical: make([]float64, m)}
+	strengths, rowSquares, links := make([]float64, m), make([]float64, m), make([]float64, m)
+	g.Links.EachRow(func(i int, _ []int32, values []float32) {
+		var sum, squares, count float64
+		for _, v := range values {
+			if v != 0 {
+				sum, squares, count = sum+float64(v), squares+float64(v)*float64(v), count+1
+			}
+		}
+		strengths[i], rowSquares[i], links[i] = sum*g.Unit, squares*g.Unit*g.Unit, count
+	})
+	b.pairs, b.meanLink = int(floats.Sum(links)/2), floats.Sum(strengths)/floats.Sum(links)
+	b.fitAffinity(g)
 	total, dual := columnSums(shares), make([]float64, k)
-	for i := range m {
+	for i, strength := range strengths {
 		b.dual(dual, i)
-		_, values := links.Row(i)
-		strength := floats.Sum(values)
 		b.typical[i] = max(floats.Dot(dual, total)-floats.Dot(dual, shares.RawRowView(i)), 0.01*strength)
 		b.size[i] = strength / b.typical[i]
 		floats.Scale(b.size[i], b.x.RawRowView(i))
 	}
-	b.fitAffinity(links)
+	b.fitAffinity(g)
 
 	var half mat.Dense
 	half.Mul(b.affinity, b.gram)
 	half.MulElem(&half, mat.DenseCopyOf(half.T()))
-	squares := floats.Dot(links.Value, links.Value)
+	squares := floats.Sum(rowSquares)
 	residual := squares + mat.Sum(&half) // Σ W² + Σ μ²
 	for i := range m {
 		b.dual(dual, i)
 		own := floats.Dot(dual, b.x.RawRowView(i))
 		residual -= 2*floats.Dot(dual, b.toward.RawRowView(i)) + own*own
 	}
-	b.dispersion = max(residual, 1e-12*squares) / floats.Sum(links.Value) * float64(m) / float64(max(m-2*k, 1))
+	b.dispersion = max(residual, 1e-12*squares) / floats.Sum(strengths) * float64(m) / float64(max(m-2*k, 1))
 	return b
 }
 
@@ -62,14 +71,15 @@ func (b *blocks) dual(dst []float64, i int) {
 }
 
 // fitAffinity solves XᵀX·Ω·XᵀX = XᵀWX, filling W's diagonal with its own fit.
-func (b *blocks) fitAffinity(links *sparse.CSR) {
+func (b *blocks) fitAffinity(g *weights.Graph) {
 	m, k := b.x.Dims()
 	b.toward, b.gram, b.inverse, b.affinity = mat.NewDense(m, k, nil), new(mat.Dense), new(mat.Dense), mat.NewDense(k, k, nil)
-	parallel.Blocks(m, 256, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			columns, values := links.Row(i)
-			for at, j := range columns {
-				floats.AddScaled(b.toward.RawRowView(i), values[at], b.x.RawRowView(int(j)))
+	x := b.x.RawMatrix().Data
+	g.Links.EachRow(func(i int, columns []int32, values []float32) {
+		toward := b.toward.RawRowView(i)
+		for at, j := range columns {
+			if v := values[at]; v != 0 {
+				floats.AddScaled(toward, float64(v)*g.Unit, x[int(j)*k:][:k])
 			}
 		}
 	})

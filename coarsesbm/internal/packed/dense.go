@@ -13,17 +13,18 @@ import (
 type dense[T vector.Element] struct {
 	size, stride int
 	data         []T
+	columns      []int32 // 0, 1, …
 }
 
 // taskEntries is the least number of entries that is worth a second core's start.
 const taskEntries = 1 << 18
 
-// denseRows returns row i of a matrix, and may use scratch, of that length, to hold it.
-type denseRows func(i int, scratch []float64) []float64
+// denseRows returns, for one goroutine, a reader of full rows of this size.
+type denseRows func(size int) func(i int) []float64
 
 func (p *packer) dense(w denseRows) storage {
 	size := len(p.rows)
-	first := vector.Pack(make([]float32, size), w(0, make([]float64, size)), p.saltA, p.saltB, 0, p.scale)
+	first := vector.Pack(make([]float32, size), w(size)(0), p.saltA, p.saltB, 0, p.scale)
 	if fits(&first, math.MaxUint8/2) {
 		if d, ok := packDense[uint8](p, w, math.MaxUint8); ok {
 			return d
@@ -46,12 +47,16 @@ func fits(row *vector.Summary, limit float32) bool {
 func packDense[T vector.Element](p *packer, w denseRows, limit float32) (*dense[T], bool) {
 	d := &dense[T]{size: len(p.rows), stride: vector.RoundUp(len(p.rows), vector.Lanes)}
 	d.data = hugepage.Make[T](d.stride * vector.RoundUp(d.size, vector.Tile))
+	d.columns = make([]int32, d.size)
+	for j := range d.columns {
+		d.columns[j] = int32(j)
+	}
 	var failed atomic.Bool
 	// Long runs of rows keep the cores from waiting on each other's page faults.
 	parallel.Blocks(d.size, max(d.taskRows(), d.size/4+1), func(lo, hi int) {
-		scratch := make([]float64, d.size)
+		row := w(d.size)
 		for i := lo; i < hi && !failed.Load(); i++ {
-			p.rows[i] = vector.Pack(d.row(i), w(i, scratch), p.saltA, p.saltB, i, p.scale)
+			p.rows[i] = vector.Pack(d.row(i), row(i), p.saltA, p.saltB, i, p.scale)
 			if limit > 0 && !fits(&p.rows[i], limit) {
 				failed.Store(true)
 			}
@@ -78,22 +83,6 @@ func (d *dense[T]) Mul(dst, x *vector.Block) {
 			}
 		}
 	})
-}
-
-func (d *dense[T]) appendEqual(columns []int32, i int, value float32) []int32 {
-	for j, v := range d.row(i) {
-		if float32(v) == value {
-			columns = append(columns, int32(j))
-		}
-	}
-	return columns
-}
-
-func (d *dense[T]) neighbourHash(i int, keys []uint64) (hash uint64) {
-	for j, v := range d.row(i)[:d.size] {
-		hash += edgeHash(float32(v), keys[j])
-	}
-	return hash
 }
 
 func (d *dense[T]) addRow(dst []float32, scale float32, i int) {

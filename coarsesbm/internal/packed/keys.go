@@ -13,8 +13,8 @@ import (
 // Keys gives each node a different random-looking number that does not depend on
 // the order of the nodes: a hash of its weights, and if that is not enough, of its
 // neighbours' too (colour refinement). Nodes that still look alike are told apart
-// by name, or by position if names is nil.
-func (w *Matrix) Keys(names []string) []uint64 {
+// by name.
+func (w *Matrix) Keys(name func(i int) string) []uint64 {
 	const rounds = 4
 	keys := make([]uint64, w.Size)
 	for i, hash := range w.hashes {
@@ -24,20 +24,22 @@ func (w *Matrix) Keys(names []string) []uint64 {
 	for round := 0; round < rounds && len(tied) > 0; round++ {
 		previous := slices.Clone(keys)
 		parallel.Blocks(len(tied), sparseTaskRows, func(lo, hi int) {
+			row := w.Reader()
 			for _, i := range tied[lo:hi] {
-				keys[i] = draw.Mix(previous[i] + w.neighbourHash(i, previous))
+				columns, values := row(i)
+				hash := previous[i]
+				for at, j := range columns {
+					hash += edgeHash(values[at], previous[j])
+				}
+				keys[i] = draw.Mix(hash)
 			}
 		})
 		tied = repeated(keys)
 	}
 	for _, i := range tied {
-		name := fnv.New64a()
-		if names == nil {
-			keys[i] += uint64(i)
-		} else if _, err := name.Write([]byte(names[i])); err == nil {
-			keys[i] += name.Sum64()
-		}
-		keys[i] = draw.Mix(keys[i])
+		hash := fnv.New64a()
+		_, _ = hash.Write([]byte(name(i))) // it cannot fail
+		keys[i] = draw.Mix(keys[i] + hash.Sum64())
 	}
 	return keys
 }

@@ -18,6 +18,7 @@ type Matrix struct {
 
 	Degree  []float64 // row sums
 	Squares float64   // the sum of all squared entries
+	Peak    []float32 // each row's largest magnitude
 	Least   float64   // the least entry; at most 0
 	Largest float64   // the largest magnitude; NaN or +Inf if an entry is
 	Whole   bool      // every entry is a whole number
@@ -29,45 +30,49 @@ type Matrix struct {
 }
 
 type storage interface {
+	// Reader returns a reader for one goroutine.
+	Reader() RowReader
 	// Mul sets dst to W·X, on all cores.
 	Mul(dst, x *vector.Block)
 	// Tally groups the columns by their labels, which lie in [0, classes).
 	Tally(labels []int32, classes int) Tally
 	// addRow adds scale times row i to a padded column.
 	addRow(dst []float32, scale float32, i int)
-	// appendEqual appends the columns at which row i holds value, which is not 0.
-	appendEqual(columns []int32, i int, value float32) []int32
-	// neighbourHash sums a hash of each weight in row i and of its column's key.
-	neighbourHash(i int, keys []uint64) uint64
 }
 
 // Pack reads a square matrix of at least one row in one pass, ignoring its
-// diagonal. A matrix under half full stays sparse, and shares its indices with the result.
+// diagonal. A sparse one shares its indices with the result, unless it is nearly full.
 func Pack(w mat.Matrix) *Matrix { return packScaled(plain(w), 1) }
 
 func packScaled(w mat.Matrix, scale float64) *Matrix {
 	size, _ := w.Dims()
-	p := packer{scale: scale, rows: make([]vector.Summary, size), saltA: make([]uint32, size), saltB: make([]uint32, size)}
-	for j := range size {
-		salt := draw.Mix(uint64(j))
-		p.saltA[j], p.saltB[j] = uint32(salt), uint32(salt>>32)
-	}
+	p := newPacker(size, scale)
 	compressed, ok := w.(*sparse.CSR)
 	switch {
 	case !ok:
-		return p.matrix(p.dense(func(i int, _ []float64) []float64 { return w.(*mat.Dense).RawRowView(i) }))
-	case 2*compressed.NNZ() > size*size: // no larger when dense, and several times faster
-		return p.matrix(p.dense(func(i int, row []float64) []float64 {
-			clear(row)
-			columns, values := compressed.Row(i)
-			for at, j := range columns {
-				row[j] = values[at]
+		return p.matrix(p.dense(func(int) func(i int) []float64 { return w.(*mat.Dense).RawRowView }))
+	case worthDense(compressed.NNZ(), size):
+		return p.matrix(p.dense(func(int) func(i int) []float64 {
+			row := make([]float64, size)
+			return func(i int) []float64 {
+				clear(row)
+				columns, values := compressed.Row(i)
+				for at, j := range columns {
+					row[j] = values[at]
+				}
+				return row
 			}
-			return row
 		}))
 	}
-	return p.matrix(p.sparse(compressed))
+	return p.matrix(p.sparse(compressed.Start, compressed.Index, func(dst []float32, from int) {
+		for at, v := range compressed.Value[from:][:len(dst)] {
+			dst[at] = float32(scale * v)
+		}
+	}))
 }
+
+// worthDense reports whether full rows would be several times faster, and about as small.
+func worthDense(entries, size int) bool { return 5*entries > size*size }
 
 // plain returns w as a *mat.Dense or a *sparse.CSR.
 func plain(w mat.Matrix) mat.Matrix {
@@ -89,13 +94,22 @@ type packer struct {
 	saltA, saltB []uint32
 }
 
+func newPacker(size int, scale float64) *packer {
+	p := &packer{scale: scale, rows: make([]vector.Summary, size), saltA: make([]uint32, size), saltB: make([]uint32, size)}
+	for j := range size {
+		salt := draw.Mix(uint64(j))
+		p.saltA[j], p.saltB[j] = uint32(salt), uint32(salt>>32)
+	}
+	return p
+}
+
 func (p *packer) matrix(s storage) *Matrix {
 	size := len(p.rows)
-	w := &Matrix{storage: s, Size: size, Whole: true, Degree: make([]float64, size), hashes: make([]uint32, size)}
+	w := &Matrix{storage: s, Size: size, Whole: true, Degree: make([]float64, size), Peak: make([]float32, size), hashes: make([]uint32, size)}
 	var skew uint32 // Σ hash(w_ij)·(a_i·b_j − b_i·a_j), whose terms cancel in pairs if W = Wᵀ
 	for i := range p.rows {
 		row := &p.rows[i]
-		w.Degree[i], w.hashes[i] = float64(row.Sum), row.Hash
+		w.Degree[i], w.Peak[i], w.hashes[i] = float64(row.Sum), row.Largest(), row.Hash
 		w.Squares += float64(row.Squares)
 		w.Least, w.Largest = min(w.Least, float64(row.Least)), max(w.Largest, float64(row.Largest()))
 		w.Whole = w.Whole && row.Whole()

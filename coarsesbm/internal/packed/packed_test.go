@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -20,10 +21,11 @@ func hollow(t *rapid.T) (*mat.Dense, *rand.Rand) {
 	rng := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 	top := rapid.SampledFrom([]int{2, 100, 300, 70000}).Draw(t, "top")
 	unit := rapid.SampledFrom([]float64{1, 1, 0.25, -1}).Draw(t, "unit")
+	rarity := rapid.SampledFrom([]int{2, 8}).Draw(t, "rarity") // on each side of where rows are stored full
 	w := mat.NewDense(size, size, nil)
 	for i := range size {
 		for j := range i {
-			if count := rng.IntN(top) * rng.IntN(2); count > 0 && (j > 0 || top == 2) {
+			if count := rng.IntN(top); rng.IntN(rarity) == 0 && count > 0 && (j > 0 || top == 2) {
 				w.Set(i, j, unit*float64(count))
 				w.Set(j, i, unit*float64(count))
 			}
@@ -132,7 +134,7 @@ func TestEveryMultiplePacksAlike(t *testing.T) {
 		multiple.Scale(factor, w)
 		want, wantUnit := packed.PackInUnits(w)
 		got, unit := packed.PackInUnits(sparse.From(&multiple))
-		if !slices.Equal(got.Keys(nil), want.Keys(nil)) || !(math.Abs(unit/wantUnit/factor-1) < 1e-9) || power == 1 && !got.Whole {
+		if !slices.Equal(got.Keys(strconv.Itoa), want.Keys(strconv.Itoa)) || !(math.Abs(unit/wantUnit/factor-1) < 1e-9) || power == 1 && !got.Whole {
 			t.Fatalf("units %g and %g, largest entries %g and %g", wantUnit, unit, want.Largest, got.Largest)
 		}
 	})
@@ -144,15 +146,11 @@ func TestKeysAreDistinctAndFollowTheNodes(t *testing.T) {
 		size := w.RawMatrix().Rows
 		order, shuffled := rng.Perm(size), mat.NewDense(size, size, nil)
 		shuffled.Apply(func(i, j int, _ float64) float64 { return w.At(order[i], order[j]) }, shuffled)
-		names, shuffledNames := make([]string, size), make([]string, size)
-		for i := range size {
-			names[i], shuffledNames[i] = string(rune('A'+i)), string(rune('A'+order[i]))
-		}
-		keys := packed.Pack(w).Keys(names)
+		keys := packed.Pack(w).Keys(strconv.Itoa)
 		for _, p := range bothForms(shuffled) {
-			for i, key := range p.Keys(shuffledNames) {
+			for i, key := range p.Keys(func(i int) string { return strconv.Itoa(order[i]) }) {
 				if key != keys[order[i]] {
-					t.Fatalf("node %s changed its key", shuffledNames[i])
+					t.Fatalf("node %d changed its key", order[i])
 				}
 			}
 		}
@@ -160,4 +158,39 @@ func TestKeysAreDistinctAndFollowTheNodes(t *testing.T) {
 			t.Fatal("two nodes share a key")
 		}
 	})
+}
+
+func TestSelectAndMapFollowTheirDefinitions(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		w, rng := hollow(t)
+		size := w.RawMatrix().Rows
+		nodes := rng.Perm(size)[:1+rng.IntN(size)]
+		want := mat.NewDense(len(nodes), len(nodes), nil)
+		want.Apply(func(i, j int, _ float64) float64 { return w.At(nodes[i], nodes[j]) / 2 }, want)
+		var degrees [][]float64
+		for _, p := range bothForms(w) {
+			got := p.Select(nodes).Map(func(v float64) float64 { return v / 2 })
+			if !mat.Equal(got.Sparse(), want) || !got.Symmetric || got.Largest != max(mat.Max(want), -mat.Min(want)) {
+				t.Fatalf("got\n%v\nwant\n%v", mat.Formatted(got.Sparse()), mat.Formatted(want))
+			}
+			degrees = append(degrees, got.Degree)
+		}
+		if !slices.Equal(degrees[0], degrees[1]) {
+			t.Fatal("the sums depend on how the matrix was stored")
+		}
+	})
+}
+
+// The first weights are small counts in one order of the nodes, and not in the other.
+func TestTheUnitDoesNotDependOnWhereAHugeWeightIs(t *testing.T) {
+	const size = 40
+	for _, huge := range []float64{1e7, 1e60, -1e60} {
+		for _, at := range []int{0, size - 2} {
+			w := mat.NewSymDense(size, slices.Repeat([]float64{1}, size*size))
+			w.SetSym(at, at+1, huge)
+			if p, unit := packed.PackInUnits(w); unit != math.Abs(huge) || p.Largest != 1 {
+				t.Errorf("%g in row %d: the unit is %g and the largest entry %g", huge, at, unit, p.Largest)
+			}
+		}
+	}
 }

@@ -3,7 +3,6 @@ package packed
 import (
 	"github.com/coarsesbm/lab/coarsesbm/internal/hugepage"
 	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
-	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
 	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
 )
 
@@ -17,21 +16,29 @@ type compressed struct {
 
 const sparseTaskRows = 1024
 
-func (p *packer) sparse(w *sparse.CSR) storage {
-	s := &compressed{start: w.Start, index: w.Index, values: hugepage.Make[float32](len(w.Value))}
-	parallel.Blocks(w.Rows, sparseTaskRows, func(lo, hi int) {
+// sparse stores the entries that fill gives, from a position in index on.
+func (p *packer) sparse(start []int, index []int32, fill func(dst []float32, from int)) storage {
+	s := &compressed{start: start, index: index, values: hugepage.Make[float32](len(index))}
+	parallel.Blocks(len(p.rows), sparseTaskRows, func(lo, hi int) {
+		fill(s.values[start[lo]:start[hi]], start[lo])
 		for i := lo; i < hi; i++ {
-			var summary vector.Summary
-			for at := w.Start[i]; at < w.Start[i+1]; at++ {
-				if j := w.Index[at]; int(j) != i {
-					s.values[at] = float32(p.scale * w.Value[at])
-					summary.Add(s.values[at], p.saltA[j], p.saltB[j])
-				}
-			}
-			p.rows[i] = summary
+			columns, values := s.row(i)
+			p.summarise(i, columns, values)
 		}
 	})
 	return s
+}
+
+// summarise clears the diagonal of sparse row i, and records the rest.
+func (p *packer) summarise(i int, columns []int32, values []float32) {
+	var summary vector.Summary
+	for at, j := range columns {
+		if int(j) == i {
+			values[at] = 0
+		}
+		summary.Add(values[at], p.saltA[j], p.saltB[j])
+	}
+	p.rows[i] = summary
 }
 
 func (s *compressed) row(i int) ([]int32, []float32) {
@@ -75,24 +82,6 @@ func (s *compressed) mulNarrow(dst, x *vector.Block) {
 			}
 		}
 	})
-}
-
-func (s *compressed) appendEqual(columns []int32, i int, value float32) []int32 {
-	index, values := s.row(i)
-	for at, v := range values {
-		if v == value {
-			columns = append(columns, index[at])
-		}
-	}
-	return columns
-}
-
-func (s *compressed) neighbourHash(i int, keys []uint64) (hash uint64) {
-	index, values := s.row(i)
-	for at, j := range index {
-		hash += edgeHash(values[at], keys[j])
-	}
-	return hash
 }
 
 func (s *compressed) addRow(dst []float32, scale float32, i int) {

@@ -18,8 +18,14 @@ type Tally interface {
 // TallyEqual counts the entries that equal value, which is not 0.
 func (w *Matrix) TallyEqual(value float32, labels []int32, classes int) Tally {
 	equal := &compressed{start: make([]int, w.Size+1)}
+	row := w.Reader()
 	for i := range w.Size {
-		equal.index = w.appendEqual(equal.index, i, value)
+		columns, values := row(i)
+		for at, v := range values {
+			if v == value {
+				equal.index = append(equal.index, columns[at])
+			}
+		}
 		equal.start[i+1] = len(equal.index)
 	}
 	equal.values = slices.Repeat([]float32{1}, len(equal.index))

@@ -10,14 +10,19 @@ import (
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
 )
 
+const (
+	mostUnits = 1 << 20   // in a weight that is packed as a count
+	leastUnit = 0x1p-1000 // its inverse is finite
+)
+
 // PackInUnits packs w/unit. The unit is the weights' greatest common divisor if
-// they are multiples of one, and otherwise the largest of them, so that every
+// they are multiples of one, and otherwise the largest in size, so that every
 // positive multiple of w gives the same matrix.
 func PackInUnits(w mat.Matrix) (packed *Matrix, unit float64) {
 	w = plain(w)
 	for _, enough := range []int{256, math.MaxInt} { // the first few weights nearly always tell
-		if unit = commonDivisor(w, enough); unit > 0 {
-			if packed = packScaled(w, 1/unit); packed.Whole || !(packed.Largest < math.Inf(1)) {
+		if unit = commonDivisor(w, enough); unit > leastUnit {
+			if packed = packScaled(w, 1/unit); packed.Whole && packed.Largest < mostUnits || math.IsNaN(packed.Largest) {
 				return packed, unit
 			}
 		}
@@ -30,36 +35,36 @@ func PackInUnits(w mat.Matrix) (packed *Matrix, unit float64) {
 			largest[i] = max(largestOf(before), largestOf(after))
 		}
 	})
-	unit = max(slices.Max(largest), 0x1p-1000)
+	unit = max(slices.Max(largest), leastUnit)
 	return packScaled(w, 1/unit), unit
 }
 
 func largestOf(values []float64) (largest float64) {
 	for _, v := range values {
-		if v > largest {
+		if v = math.Abs(v); v > largest {
 			largest = v
 		}
 	}
 	return largest
 }
 
-// commonDivisor runs Euclid's algorithm over about this many positive weights.
-// It returns 0 if there are none, or if one would be over a million units.
+// commonDivisor runs Euclid's algorithm over about this many non-zero weights.
+// It returns 0 if there are none, or if one would reach mostUnits.
 func commonDivisor(w mat.Matrix, enough int) float64 {
-	const finest, rounding = 1.0 / (1 << 20), 1e-8 // relative to the largest weight
+	const rounding = 1e-8 // relative to the largest weight
 	var unit, largest float64
 	size, _ := w.Dims()
 	for i := 0; i < size && enough > 0; i++ {
 		before, after := offDiagonal(w, i)
 		for _, values := range [][]float64{before, after} {
 			for _, v := range values {
-				if !(v > 0) {
+				if v = math.Abs(v); !(v > 0) {
 					continue
 				}
 				for largest, enough = max(largest, v), enough-1; v > rounding*largest; {
 					unit, v = v, math.Abs(unit-v*math.RoundToEven(unit/v))
 				}
-				if !(unit > finest*largest) {
+				if !(unit > largest/mostUnits) {
 					return 0
 				}
 				unit = largest / math.Round(largest/unit) // sheds the remainders' rounding

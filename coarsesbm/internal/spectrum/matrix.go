@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/packed"
-	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
 	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
 	"github.com/coarsesbm/lab/coarsesbm/internal/weights"
@@ -24,8 +23,7 @@ type Matrix struct {
 
 	size     int
 	seed     uint64
-	links    *sparse.CSR // W, or a root of it, over unit
-	product  *packed.Matrix
+	links    *packed.Matrix // W, or a root of it, over unit
 	unit     float64
 	signed   bool
 	offset   float64     // lifts signed weights so that every node has a positive strength
@@ -38,43 +36,37 @@ type Matrix struct {
 	padding, exponent float64 // a_i = (strength_i + padding)^−exponent
 }
 
-// New prepares the matrix of a graph with at least one link, and overwrites
-// its weights. With raw, it takes no root of heavy-tailed weights.
+// New prepares the matrix of a graph whose nodes all have a link. With raw, it
+// takes no root of heavy-tailed weights.
 func New(g *weights.Graph, raw bool, seed uint64) *Matrix {
-	n := &Matrix{size: g.Links.Rows, seed: seed, links: g.Links, unit: g.Largest, signed: g.Negative != ""}
+	n := &Matrix{size: g.Links.Size, seed: seed, links: g.Links, unit: g.Unit, signed: g.Negative != ""}
 	if n.signed {
 		n.Notes = append(n.Notes, "Some weights are negative, so they are treated as signed, with Gaussian noise; none is clipped.")
 	}
-	n.transform(func(weights []float64) {
-		for at := range weights {
-			weights[at] /= n.unit
-		}
-	})
-	n.load(g.Missing)
+	missing := &sparse.CSR{Rows: n.size, Cols: n.size, Start: make([]int, n.size+1)}
+	if g.Missing != nil {
+		missing = g.Missing.Sparse()
+	}
+	n.load(missing)
 	if raw {
 		return n
 	}
-	if root := n.root(); root > 1 {
-		n.transform(func(weights []float64) {
-			for at, v := range weights {
-				weights[at] = math.Copysign(math.Pow(math.Abs(v), 1/root), v)
-			}
-		})
-		n.unit = math.Pow(n.unit, 1/root)
-		n.load(g.Missing)
-		n.Notes = append(n.Notes, fmt.Sprintf("The weights are heavy-tailed, so that a few links would decide everything: recovery uses weight^(1/%g).", root))
+	if degree := n.rootDegree(); degree > 1 {
+		root := roots[degree]
+		n.links, n.unit = n.links.Map(func(v float64) float64 { return math.Copysign(root(math.Abs(v)), v) }), root(n.unit)
+		n.load(missing)
+		n.Notes = append(n.Notes, fmt.Sprintf("The weights are heavy-tailed, so that a few links would decide everything: recovery uses weight^(1/%d).", degree))
 	}
 	return n
 }
 
 // load builds N from the links.
 func (n *Matrix) load(missing *sparse.CSR) {
-	n.product = packed.Pack(n.links)
 	n.hide(missing)
 
 	// Weak nodes are scaled as if they had a few more links, or their noise would lead.
 	mean := floats.Sum(n.strength) / float64(n.size)
-	typicalLink := n.product.Squares / floats.Sum(n.strength)
+	typicalLink := n.links.Squares / floats.Sum(n.strength)
 	n.padding = 0.1*mean + min(mean, 3*typicalLink)
 	n.rescale(0.5) // suits Poisson noise
 }
@@ -91,22 +83,17 @@ func (n *Matrix) hide(missing *sparse.CSR) {
 	m := n.size
 	n.strength, n.ceiling = make([]float64, m), make([]float64, m)
 	self, observed := make([]float64, m), make([]float64, m)
-	parallel.Blocks(m, rowBlock, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			_, values := n.links.Row(i)
-			var sum, squares, largest float64
-			for _, v := range values {
-				if v = math.Abs(v); v > largest {
-					largest = v
-				}
-				sum, squares = sum+v, squares+v*v
-			}
-			observed[i] = float64(m - 1 - (missing.Start[i+1] - missing.Start[i]))
-			n.strength[i], n.ceiling[i], self[i] = sum*float64(m)/observed[i], largest, squares/(sum+1e-300)
+	n.links.EachRow(func(i int, _ []int32, values []float32) {
+		var sum, squares float64
+		for _, entry := range values {
+			v := math.Abs(float64(entry))
+			sum, squares = sum+v, squares+v*v
 		}
+		observed[i] = float64(m - 1 - (missing.Start[i+1] - missing.Start[i]))
+		n.strength[i], n.ceiling[i], self[i] = sum*float64(m)/observed[i], float64(n.links.Peak[i]), squares/(sum+1e-300)
 	})
 	if n.signed {
-		n.offset = 2 * max(floats.Sum(n.strength)/float64(m*m)-2*floats.Sum(n.product.Degree)/floats.Sum(observed), 0)
+		n.offset = 2 * max(floats.Sum(n.strength)/float64(m*m)-2*floats.Sum(n.links.Degree)/floats.Sum(observed), 0)
 	}
 	floats.AddConst(n.offset*float64(m)+1e-30, n.strength)
 	floats.AddConst(n.offset, n.ceiling)
@@ -128,9 +115,6 @@ func (n *Matrix) hide(missing *sparse.CSR) {
 	}
 }
 
-// rowBlock is the number of rows in one piece of parallel work.
-const rowBlock = 128
-
 // rescale sets a.
 func (n *Matrix) rescale(exponent float64) {
 	scale, mean := make([]float64, n.size), floats.Sum(n.strength)/float64(n.size)
@@ -140,19 +124,17 @@ func (n *Matrix) rescale(exponent float64) {
 	n.exponent, n.scale, n.observed = exponent, scale, make([]float64, n.size)
 	squares := floats.MulTo(make([]float64, n.size), scale, scale)
 	all := floats.Sum(squares)
-	parallel.Blocks(n.size, rowBlock, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			columns, values := n.links.Row(i)
-			sum, shown := 0.0, all
-			for at, v := range values {
-				sum += squares[columns[at]] * v * (v + 2*n.offset)
-			}
-			columns, _ = n.hidden.Row(i)
-			for _, j := range columns {
-				shown -= squares[j]
-			}
-			n.observed[i] = max(squares[i]*(sum+n.offset*n.offset*shown), 0)
+	n.links.EachRow(func(i int, columns []int32, values []float32) {
+		sum, shown := 0.0, all
+		for at, j := range columns {
+			v := float64(values[at])
+			sum += squares[j] * v * (v + 2*n.offset)
 		}
+		columns, _ = n.hidden.Row(i)
+		for _, j := range columns {
+			shown -= squares[j]
+		}
+		n.observed[i] = max(squares[i]*(sum+n.offset*n.offset*shown), 0)
 	})
 	for i := range n.size {
 		columns, values := n.hidden.Row(i)
@@ -181,7 +163,7 @@ func (n *Matrix) operator() func(dst, x *vector.Block) {
 			scaled = vector.NewBlock(x.Rows, x.Cols)
 		}
 		scaled.ScaleRows(scale, x)
-		n.product.Mul(dst, scaled)
+		n.links.Mul(dst, scaled)
 		for c := range x.Cols {
 			n.addHidden(dst.Col(c), scaled.Col(c))
 		}

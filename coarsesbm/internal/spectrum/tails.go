@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 )
 
-// root is the root to take of the weights so that a few of them do not decide
+var roots = [...]func(float64) float64{2: math.Sqrt, 3: math.Cbrt, 4: func(v float64) float64 { return math.Sqrt(math.Sqrt(v)) }}
+
+// rootDegree is the root to take of the weights so that a few of them do not decide
 // everything. It is 1 unless they are heavy-tailed.
-func (n *Matrix) root() float64 {
-	const tame, mostRoot = 1.5, 4 // tame is a tail ratio
+func (n *Matrix) rootDegree() int {
+	const tame = 1.5 // a tail ratio
 	ratio := n.tailRatio()
 	if ratio < 1.35+10/float64(n.size) { // Poisson noise gives up to about this
 		return 1
@@ -24,12 +24,7 @@ func (n *Matrix) root() float64 {
 			return 1
 		}
 	}
-	return min(max(math.Ceil(math.Log(ratio)/math.Log(tame)), 2), mostRoot)
-}
-
-// transform lets change rewrite the weights, a block at a time.
-func (n *Matrix) transform(change func(weights []float64)) {
-	parallel.Blocks(n.links.NNZ(), 1<<14, func(lo, hi int) { change(n.links.Value[lo:hi]) })
+	return int(min(max(math.Ceil(math.Log(ratio)/math.Log(tame)), 2), float64(len(roots)-1)))
 }
 
 // tailRatio is the median, over some nodes, of the strongest link over the fifth
@@ -39,20 +34,25 @@ func (n *Matrix) tailRatio() float64 {
 	const sample, fewestLinks, rank = 64, 10, 5
 	strength, total := n.strength, floats.Sum(n.strength)
 	var ratios []float64
+	row := n.links.Reader()
 	for i := 0; i < n.size; i += (n.size + sample - 1) / sample {
-		columns, values := n.links.Row(i)
-		if len(values) < fewestLinks {
+		columns, values := row(i)
+		links, weakest := 0, uint32(math.MaxUint32) // the bits of a magnitude, less 1, so that 0 comes last
+		for _, v := range values {
+			bits := math.Float32bits(v) & math.MaxInt32
+			links, weakest = links+int(min(bits, 1)), min(weakest, bits-1)
+		}
+		if links < fewestLinks {
 			continue
 		}
-		weakest := math.Inf(1)
-		for _, v := range values {
-			weakest = min(weakest, math.Abs(v))
-		}
+		padding, share := 3*float64(math.Float32frombits(weakest+1)), strength[i]/total
 		var top [rank]float64 // ascending
 		for at, v := range values {
-			if v = (math.Abs(v) + 3*weakest) / (strength[i]/total*strength[columns[at]] + 3*weakest); v > top[0] {
-				top[0] = v
-				slices.Sort(top[:])
+			if seen, explained := math.Abs(float64(v))+padding, share*strength[columns[at]]+padding; seen > top[0]*explained && v != 0 {
+				top[0] = seen / explained
+				for r := 1; r < rank && top[r-1] > top[r]; r++ {
+					top[r-1], top[r] = top[r], top[r-1]
+				}
 			}
 		}
 		ratios = append(ratios, top[rank-1]/top[0])

@@ -1,11 +1,14 @@
 package weights
 
 import (
+	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/coarsesbm/lab/coarsesbm/internal/packed"
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 )
 
 // Two directions that differ by no more than this are one weight, rounded twice.
@@ -14,10 +17,16 @@ const (
 	absoluteRounding = 1e-12 // of the largest weight
 )
 
-// undirected returns the symmetric links without the diagonal, and adds to missing
-// the pairs observed in neither direction. One observed direction stands for both.
-func (g *Graph) undirected(input *sparse.CSR, largest float64, missing *sparse.CSR) *sparse.CSR {
-	m := input.Rows
+// undirected returns the symmetric links without the diagonal, and sets g.Missing
+// to the pairs observed in neither direction. One observed direction stands for both.
+func (g *Graph) undirected(input *sparse.CSR) *sparse.CSR {
+	m, largest := input.Rows, 0.0
+	input.DoNonZero(func(i, j int, v float64) {
+		if i != j && math.Abs(v) > largest {
+			largest = math.Abs(v)
+		}
+	})
+	missing := &sparse.CSR{Rows: m, Cols: m, Start: make([]int, m+1)}
 	links := &sparse.CSR{Rows: m, Cols: m, Start: make([]int, m+1), Index: make([]int32, 0, input.NNZ()), Value: make([]float64, 0, input.NNZ())}
 	transposed := input.Transposed()
 	for i := range m {
@@ -43,6 +52,10 @@ func (g *Graph) undirected(input *sparse.CSR, largest float64, missing *sparse.C
 	if g.Directed {
 		floats.Scale(min(2, math.MaxFloat64/largest), links.Value)
 		g.Notes = append(g.Notes, "The graph is directed, so the two directions are added: recovery uses W + Wᵀ.")
+	}
+	if pairs := missing.NNZ() / 2; pairs > 0 {
+		g.Missing = packed.Pack(missing)
+		g.Notes = append(g.Notes, fmt.Sprintf("Missing weights are left out as unobserved, not read as zero: %s.", wording.Counted(pairs, "pair")))
 	}
 	return links
 }

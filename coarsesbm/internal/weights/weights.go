@@ -3,78 +3,128 @@
 package weights
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
+	"github.com/coarsesbm/lab/coarsesbm/internal/packed"
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
 	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 	"gonum.org/v1/gonum/mat"
 )
 
-// Graph holds the nodes that have a link, in an order that does not depend on
-// their order in the input.
+// Graph holds a matrix's weights between different nodes.
 type Graph struct {
-	Links   *sparse.CSR // symmetric and finite, with no diagonal
-	Missing *sparse.CSR // symmetric: the pairs that were not observed
-	Nodes   []int       // each node's row in the input
-	Total   int         // rows in the input, isolated nodes included
+	Links   *packed.Matrix // symmetric and finite, in units of Unit
+	Unit    float64
+	Missing *packed.Matrix // 1 at the pairs that were not observed; nil if there are none
+	Nodes   []int          // each node's row in the input
+	Total   int            // rows in the input, isolated nodes included
 
-	Largest  float64 // of the links, in size
-	Diagonal bool    // the input's diagonal was not all zero
-	Directed bool    // Links is W + Wᵀ
-	Counts   bool    // every link is a whole number, and none is negative
-	Negative string  // describes the first negative entry; empty if there is none
+	Diagonal bool   // the input's diagonal was not all zero
+	Directed bool   // Links is W + Wᵀ
+	Counts   bool   // every link is a whole number, and none is negative
+	Negative string // describes the first negative entry; empty if there is none
 	Notes    []string
+
+	names  []string
+	linked []int // the rows of the input that have a link
 }
 
-// Prepare checks w and builds its Graph. names may be nil.
+// Prepare is [Read] followed by [Graph.Order].
 func Prepare(w mat.Matrix, names []string) (*Graph, error) {
-	if err := CheckShape(w, names); err != nil {
+	g, err := Read(w, names)
+	if err == nil {
+		g.Order()
+	}
+	return g, err
+}
+
+// Read checks w and builds its Graph, with every node in the input's order. names may be nil.
+func Read(w mat.Matrix, names []string) (*Graph, error) {
+	if err := checkShape(w, names); err != nil {
 		return nil, err
 	}
-	input := rowsOf(w)
-	g := &Graph{Total: input.size}
-	summaries, all := survey(input)
-	if all.infinite {
-		return nil, fmt.Errorf("coarsesbm: %s; give a finite weight, or NaN if it is unknown", input.first(names, func(v float64) bool { return math.IsInf(v, 0) }))
+	g := &Graph{names: names}
+	g.Links, g.Unit = packed.PackInUnits(w)
+	g.Total, g.Nodes, g.linked = g.Links.Size, make([]int, g.Links.Size), make([]int, 0, g.Links.Size)
+	for i := range g.Nodes {
+		g.Nodes[i], g.Diagonal = i, g.Diagonal || w.At(i, i) != 0
 	}
-	if g.Diagonal = all.diagonal; all.negative {
-		g.Negative = input.first(names, func(v float64) bool { return v < 0 })
+	clean := g.Links.Symmetric && g.Links.Largest < math.Inf(1)
+	if !clean || g.Links.Least < 0 {
+		g.Negative = g.first(w, func(v float64) bool { return v < 0 })
 	}
-	missing := &sparse.CSR{Rows: g.Total, Cols: g.Total, Start: make([]int, g.Total+1)}
-	if all.skew != 0 || all.missing {
-		input = rowsOf(g.undirected(sparse.From(w), all.largest, missing))
-		summaries, all = survey(input)
+	if !clean {
+		if infinite := g.first(w, func(v float64) bool { return math.IsInf(v, 0) }); infinite != "" {
+			return nil, fmt.Errorf("coarsesbm: %s; give a finite weight, or NaN if it is unknown", infinite)
+		}
+		w = g.undirected(sparse.From(w))
+		g.Links, g.Unit = packed.PackInUnits(w)
 	}
-	if all.links == 0 {
+	fraction := func(v float64) bool { return v != math.Trunc(v) }
+	g.Counts = g.Links.Least == 0 && (g.Links.Whole && !fraction(g.Unit) || g.first(w, fraction) == "")
+	for i, peak := range g.Links.Peak {
+		if peak > 0 {
+			g.linked = append(g.linked, i)
+		}
+	}
+	if len(g.linked) == 0 {
 		return nil, errors.New("coarsesbm: the graph has no edges between different nodes, so it has no communities; check that the weights were read")
 	}
-	g.Largest, g.Counts = all.largest, !all.negative && !all.fraction
-	g.Nodes = canonicalOrder(input, summaries, all.largest, names)
-	g.Links = restrict(input, g.Nodes, func(node int) int { return summaries[node].links })
-	g.Missing = restrict(rowsOf(missing), g.Nodes, func(node int) int {
-		others, _ := missing.Row(node)
-		return len(slices.DeleteFunc(slices.Clone(others), func(j int32) bool { return summaries[j].links == 0 }))
-	})
-	if pairs := missing.NNZ() / 2; pairs > 0 {
-		g.Notes = append(g.Notes, fmt.Sprintf("Missing weights are left out as unobserved, not read as zero: %s.", wording.Counted(pairs, "pair")))
-	}
-	if isolated := g.Total - len(g.Nodes); isolated > 0 {
-		g.Notes = append(g.Notes, IsolatedNote(isolated))
+	if isolated := g.Total - len(g.linked); isolated > 0 {
+		g.Notes = append(g.Notes, fmt.Sprintf("Isolated nodes, which have no weight to any other, are given no membership: %s.", wording.Counted(isolated, "node")))
 	}
 	return g, nil
 }
 
-// IsolatedNote says that this many nodes were left out.
-func IsolatedNote(nodes int) string {
-	return fmt.Sprintf("Isolated nodes, which have no weight to any other, are given no membership: %s.", wording.Counted(nodes, "node"))
+// Keys gives each node a number that depends on neither the input's order nor the weights' unit.
+func (g *Graph) Keys() []uint64 {
+	return g.Links.Keys(func(i int) string { return Name(g.names, g.Nodes[i]) })
 }
 
-// CheckShape reports a matrix that is absent or not square, or names that do not fit it.
-func CheckShape(w mat.Matrix, names []string) error {
+// Order drops the isolated nodes and sorts the rest by their keys. Call it once.
+func (g *Graph) Order() {
+	keys := g.Keys()
+	slices.SortFunc(g.linked, func(a, b int) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), a-b) })
+	g.Nodes, g.Links = g.linked, g.Links.Select(g.linked)
+	if g.Missing != nil {
+		g.Missing = g.Missing.Select(g.linked)
+	}
+}
+
+// first describes the first entry off the diagonal that matches.
+func (g *Graph) first(w mat.Matrix, matches func(v float64) bool) string {
+	describe := func(i, j int) string {
+		return fmt.Sprintf("the weight between %q and %q is %g", Name(g.names, i), Name(g.names, j), w.At(i, j))
+	}
+	if dense, ok := w.(*mat.Dense); ok {
+		for i := range g.Total {
+			for j, v := range dense.RawRowView(i) {
+				if j != i && matches(v) {
+					return describe(i, j)
+				}
+			}
+		}
+		return ""
+	}
+	compressed := sparse.From(w)
+	for i := range g.Total {
+		columns, values := compressed.Row(i)
+		for at, j := range columns {
+			if int(j) != i && matches(values[at]) {
+				return describe(i, int(j))
+			}
+		}
+	}
+	return ""
+}
+
+// checkShape reports a matrix that is absent or not square, or names that do not fit it.
+func checkShape(w mat.Matrix, names []string) error {
 	if w == nil {
 		return errors.New("coarsesbm: the weight matrix is nil; pass a square matrix")
 	}
@@ -96,8 +146,8 @@ func (g *Graph) CheckK(k int) error {
 		return fmt.Errorf("coarsesbm: K=%d communities; choose K of at least 1", k)
 	case k > g.Total:
 		return fmt.Errorf("coarsesbm: K=%d communities but only %d nodes; K must not exceed the node count", k, g.Total)
-	case k > len(g.Nodes):
-		return fmt.Errorf("coarsesbm: K=%d communities but only %d of the %d nodes have an edge; K must not exceed that node count", k, len(g.Nodes), g.Total)
+	case k > len(g.linked):
+		return fmt.Errorf("coarsesbm: K=%d communities but only %d of the %d nodes have an edge; K must not exceed that node count", k, len(g.linked), g.Total)
 	}
 	return nil
 }

@@ -44,8 +44,9 @@ func TestPrepareAgainstTheDefinition(t *testing.T) {
 		}
 		for a, i := range g.Nodes {
 			for b, j := range g.Nodes {
-				if v := want.At(i, j); math.IsNaN(v) != (g.Missing.At(a, b) != 0) || !math.IsNaN(v) && v != g.Links.At(a, b) {
-					t.Errorf("pair (%d, %d) is %g, want %g", i, j, g.Links.At(a, b), v)
+				got, missing := g.Unit*g.Links.Sparse().At(a, b), g.Missing != nil && g.Missing.Sparse().At(a, b) != 0
+				if v := want.At(i, j); math.IsNaN(v) != missing || !missing && v != got {
+					t.Errorf("pair (%d, %d) is %g, want %g", i, j, got, v)
 				}
 				want.Set(i, j, 0)
 			}
