@@ -8,42 +8,58 @@ const (
 	fineGrid   = 24
 )
 
+type normal struct{ mean, variance float64 }
+
 // marginal is the posterior of one share: a mass at 0, and masses on a grid of
-// cells of width step that begins at from.
+// cells of width step that begins at from. It is built by span, tabulate and tilt.
 type marginal struct {
-	zero           float64
-	from, step     float64
-	mass           []float64 // in units of unit
-	unit           float64
-	mean, variance float64
+	normal     // its moments
+	cavity     normal
+	zero       float64
+	from, step float64
+	mass       []float64 // in units of unit
+	unit       float64
 }
 
-// tilt sets the marginal to N(centre, variance) times the prior's factor for community c.
-func (g *marginal) tilt(centre, variance float64, p *prior, c int) {
+// span lays the grid over the part of the cavity that lies in [0, 1].
+func (g *marginal) span(cavity normal) {
 	const reach = 3.4 // standard deviations
-	sd := math.Sqrt(variance)
+	centre, sd := cavity.mean, math.Sqrt(cavity.variance)
 	to := min(centre+reach*sd, 1+min(reach*sd, 0.05))
 	if centre < 0 { // as far from 0 as makes the density fall by the same factor
-		to = min(centre+math.Sqrt(centre*centre+reach*reach*variance), 1)
+		to = min(centre+math.Sqrt(centre*centre+reach*reach*cavity.variance), 1)
 	}
-	g.from = max(min(centre, to)-reach*sd, 0)
+	g.cavity, g.from = cavity, max(min(centre, to)-reach*sd, 0)
 	g.step = (to - g.from) / float64(len(g.mass))
+}
 
-	// Densities are relative to the Gaussian's largest on [0, to], and follow by their ratios.
-	nearest, x, half := min(max(centre, 0), to)-centre, g.from+g.step/2, 0.5/variance
-	gauss := g.step * exp(max((nearest*nearest-(x-centre)*(x-centre))*half, -300))
-	ratio := exp(min(max(-g.step*(2*(x-centre)+g.step)*half, -300), 30))
+// tabulate sets the masses to the cavity's. They are relative to its largest density
+// between 0 and the grid's end, and follow by their ratios.
+func (g *marginal) tabulate() {
+	centre, half := g.cavity.mean, 0.5/g.cavity.variance
+	nearest, first := min(max(centre, 0), g.from+g.step*float64(len(g.mass)))-centre, g.from+g.step/2-centre
+	gauss := g.step * exp(max((nearest*nearest-first*first)*half, -300))
+	ratio := exp(min(max(-g.step*(2*first+g.step)*half, -300), 30))
 	decay := exp(-2 * g.step * g.step * half)
 	g.zero = 0
 	if exponent := (nearest*nearest - centre*centre) * half; exponent > -30 {
-		g.zero = p.atom[c] * exp(exponent)
+		g.zero = exp(exponent)
 	}
-	total, first, second := g.zero, 0.0, 0.0
 	for j := range g.mass {
-		mass := gauss * p.density(x)
+		g.mass[j], gauss, ratio = gauss, gauss*ratio, ratio*decay
+	}
+}
+
+// tilt multiplies the masses by the prior's factor for community c.
+func (g *marginal) tilt(p *prior, c int) {
+	g.zero *= p.atom[c]
+	x := g.from + g.step/2
+	total, first, second := g.zero, 0.0, 0.0
+	for j, mass := range g.mass {
+		mass *= p.density(x)
 		g.mass[j] = mass
 		total, first, second = total+mass, first+mass*x, second+mass*x*x
-		x, gauss, ratio = x+g.step, gauss*ratio, ratio*decay
+		x += g.step
 	}
 	g.unit = 1 / total
 	g.zero, g.mean = g.zero*g.unit, first*g.unit

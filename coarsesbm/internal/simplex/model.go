@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/parallel"
 )
 
 const (
@@ -28,6 +30,11 @@ type model struct {
 
 	toStrength []float64    // a point's strength is its dot product with this
 	pointNoise []*mat.Dense // the cloud's noise at each corner
+
+	parts [mostParts]struct { // the E step's scratch space
+		team  team
+		stats *statistics
+	}
 
 	// These follow from the corners.
 	unmix       []float64   // A⁻¹
@@ -66,10 +73,8 @@ func (f *model) move(corners *mat.Dense, renewNoise bool) bool {
 	}
 	f.corners, f.unmix = corners, inverse.RawMatrix().Data
 	if renewNoise {
-		f.pointNoise = f.pointNoise[:0]
-		for c := range f.k {
-			f.pointNoise = append(f.pointNoise, f.cloud.Noise(corners.RawRowView(c)))
-		}
+		f.pointNoise = make([]*mat.Dense, f.k)
+		parallel.Blocks(f.k, 1, func(c, _ int) { f.pointNoise[c] = f.cloud.Noise(corners.RawRowView(c)) })
 	}
 	f.strength, f.cornerNoise = make([]float64, f.k), make([][]float64, f.k)
 	least := 0.01 * floats.Sum(f.cloud.Strength) / float64(len(f.cloud.Strength))
@@ -84,7 +89,17 @@ func (f *model) move(corners *mat.Dense, renewNoise bool) bool {
 
 // maximise is the M step. It returns how far the corners moved, against the noise.
 func (f *model) maximise(stats *statistics, learners []belief, iteration int) float64 {
-	k, n := f.k, float64(len(learners))
+	var moved float64
+	tasks := []func(){
+		func() { moved = f.fitCorners(stats, learners, iteration == 1 || iteration == warmUp) },
+		func() { f.fitPrior(stats, float64(len(learners)), iteration) },
+	}
+	parallel.Blocks(len(tasks), 1, func(task, _ int) { tasks[task]() })
+	return moved
+}
+
+// fitPrior updates the prior and the extra noise from the statistics of n c-nodes.
+func (f *model) fitPrior(stats *statistics, n float64, iteration int) {
 	switch {
 	case iteration >= hurried:
 		f.prior.learn(stats.zeros, stats.atKnot, n, 1, 0.5)
@@ -98,8 +113,11 @@ func (f *model) maximise(stats *statistics, learners []belief, iteration int) fl
 		next := extra + 0.5*(stats.score[c]+score/2)/(stats.info[c]+info/2+1e-300)
 		f.extra[c] = min(max(next, extra/2), 2*extra+1e-4, mostExtra)
 	}
+}
 
-	// Regressing θ̂ on θ gives the new corners as mixtures of the old.
+// fitCorners regresses θ̂ on θ, which gives the new corners as mixtures of the old.
+func (f *model) fitCorners(stats *statistics, learners []belief, renewNoise bool) (moved float64) {
+	k, n := f.k, float64(len(learners))
 	moment, cross := mat.NewSymDense(k, stats.moment), mat.NewDense(k, k, stats.cross)
 	weight := floats.Sum(stats.cross)
 	for c := range k { // a corner that no c-node is near stays where it is
@@ -120,7 +138,7 @@ func (f *model) maximise(stats *statistics, learners []belief, iteration int) fl
 	for c, stretch := range f.rescaling(learners) {
 		floats.Scale(stretch, corners.RawRowView(c))
 	}
-	if !f.move(&corners, iteration == 1 || iteration == warmUp) {
+	if !f.move(&corners, renewNoise) {
 		return 0
 	}
 	return mat.Norm(f.velocity, 2) / math.Sqrt(float64(k)*n/weight)

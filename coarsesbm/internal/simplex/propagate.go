@@ -43,6 +43,7 @@ func newStatistics(k int) *statistics {
 // worker has the scratch space for one c-node at a time.
 type worker struct {
 	*model
+	*belief
 	observed  []float64 // θ̂, the shares that the point would have without noise
 	noise     float64   // the trace of θ̂'s covariance
 	mean, cov []float64 // of the Gaussian posterior; cov is K×K
@@ -50,57 +51,97 @@ type worker struct {
 	marginals []marginal
 }
 
-func newWorker(f *model, grid int) *worker {
-	k := f.k
-	store := make([]float64, k*(3+k+grid))
-	w := &worker{model: f, observed: store[:k], mean: store[k : 2*k], column: store[2*k : 3*k], cov: store[3*k : 3*k+k*k], marginals: make([]marginal, k)}
-	for c := range w.marginals {
-		w.marginals[c].mass = store[3*k+k*k+c*grid:][:grid]
-	}
-	return w
-}
+// A team sweeps a few c-nodes in step. Each step of one c-node waits for the step
+// before, but the processor overlaps the steps of different c-nodes.
+type team []worker
 
-// sweep updates each of b's factors once, and adds b to stats unless that is nil.
-func (w *worker) sweep(b *belief, stats *statistics) {
-	const damping = 0.7
-	k := w.k
-	w.observe(b)
-	for c := range k {
-		w.multiply(c, b.precision[c], b.shift[c])
-	}
-	for c := range k {
-		posterior := max(w.cov[c*k+c], leastVariance)
-		variance := posterior / max(1-posterior*b.precision[c], 1e-4) // of the cavity: the posterior without this factor
-		centre := w.mean[c] + variance*(w.mean[c]*b.precision[c]-b.shift[c])
-		g := &w.marginals[c]
-		g.tilt(centre, variance, w.prior, c)
+const teamSize = 5
 
-		// A factor may not widen the posterior, which keeps it a proper Gaussian.
-		precision := 1 / min(max(g.variance, 1e-3*variance), variance)
-		morePrecision := damping * (precision - 1/variance - b.precision[c])
-		moreShift := damping * (g.mean*precision - centre/variance - b.shift[c])
-		w.multiply(c, morePrecision, moreShift)
-		b.precision[c], b.shift[c] = b.precision[c]+morePrecision, b.shift[c]+moreShift
-
-		if stats != nil {
-			pull, curvature := (centre-g.mean)/variance, (variance-g.variance)/(variance*variance)
-			stats.score[c] += (pull*pull - curvature) / b.size
-			stats.info[c] += curvature * curvature / (b.size * b.size)
-			stats.zeros[c] += g.zero
-			g.countAtKnots(stats.atKnot)
+func newTeam(f *model, grid int) team {
+	k, t := f.k, make(team, teamSize)
+	for i := range t {
+		store := make([]float64, k*(3+k+grid))
+		t[i] = worker{model: f, observed: store[:k], mean: store[k : 2*k], column: store[2*k : 3*k], cov: store[3*k : 3*k+k*k], marginals: make([]marginal, k)}
+		for c := range k {
+			t[i].marginals[c].mass = store[3*k+k*k+c*grid:][:grid]
 		}
 	}
-	copy(b.shares, w.mean)
-	project(b.shares)
-	if stats != nil {
-		w.addMoments(stats)
+	return t
+}
+
+// sweep updates each factor of at most teamSize beliefs once, and adds them to stats unless that is nil.
+func (t team) sweep(beliefs []belief, stats *statistics) {
+	t, k := t[:len(beliefs)], t[0].k
+	for i := range t {
+		t[i].belief = &beliefs[i]
+		t[i].observe()
+	}
+	for c := range k {
+		for i := range t {
+			t[i].multiply(c, t[i].precision[c], t[i].shift[c])
+		}
+	}
+	for c := range k {
+		for i := range t {
+			t[i].marginals[c].span(t[i].cavity(c))
+		}
+		for i := range t {
+			t[i].marginals[c].tabulate()
+		}
+		for i := range t {
+			t[i].marginals[c].tilt(t[i].prior, c)
+		}
+		for i := range t {
+			t[i].updateFactor(c)
+		}
+	}
+	for i := range t {
+		w := &t[i]
+		copy(w.shares, w.mean)
+		project(w.shares)
+		if stats != nil {
+			w.addMarginals(stats)
+			w.addMoments(stats)
+		}
 	}
 }
 
-// observe sets the posterior to the likelihood of b's shares, N(θ̂, JΣJᵀ/s²), where
+// cavity is share c's posterior without its own factor.
+func (w *worker) cavity(c int) normal {
+	posterior := max(w.cov[c*w.k+c], leastVariance)
+	variance := posterior / max(1-posterior*w.precision[c], 1e-4)
+	return normal{w.mean[c] + variance*(w.mean[c]*w.precision[c]-w.shift[c]), variance}
+}
+
+// updateFactor moves factor c towards giving share c the moments of its marginal.
+// A factor may not widen the posterior, which keeps it a proper Gaussian.
+func (w *worker) updateFactor(c int) {
+	const damping = 0.7
+	g := &w.marginals[c]
+	precision := 1 / min(max(g.variance, 1e-3*g.cavity.variance), g.cavity.variance)
+	morePrecision := damping * (precision - 1/g.cavity.variance - w.precision[c])
+	moreShift := damping * (g.mean*precision - g.cavity.mean/g.cavity.variance - w.shift[c])
+	w.multiply(c, morePrecision, moreShift)
+	w.precision[c], w.shift[c] = w.precision[c]+morePrecision, w.shift[c]+moreShift
+}
+
+func (w *worker) addMarginals(stats *statistics) {
+	perSize := 1 / w.size
+	for c := range w.marginals {
+		g := &w.marginals[c]
+		precision := 1 / g.cavity.variance
+		pull, curvature := (g.cavity.mean-g.mean)*precision, (g.cavity.variance-g.variance)*precision*precision
+		stats.score[c] += (pull*pull - curvature) * perSize
+		stats.info[c] += curvature * curvature * perSize * perSize
+		stats.zeros[c] += g.zero
+		g.countAtKnots(stats.atKnot)
+	}
+}
+
+// observe sets the posterior to the likelihood of the shares, N(θ̂, JΣJᵀ/s²), where
 // x = z·A⁻¹ has covariance Σ, s = Σ_k x_k, and J = I − θ1ᵀ takes out the size.
-func (w *worker) observe(b *belief) {
-	k, x := w.k, w.observed
+func (w *worker) observe() {
+	k, x, b := w.k, w.observed, w.belief
 	clear(x)
 	for a, z := range w.cloud.Points.RawRowView(b.node) {
 		addScaled(x, z, w.unmix[a*k:])

@@ -78,7 +78,7 @@ func (f *model) rescaling(learners []belief) []float64 {
 func (f *model) regressSizes(learners []belief) (gram *mat.SymDense, slope *mat.VecDense, meanSize float64) {
 	k, n := f.k, float64(len(learners))
 	fitted, stated, constant := k, k+1, k+2
-	moments, row := mat.NewDense(k+3, k+3, nil), make([]float64, k+3)
+	sums, row := make([]float64, (k+3)*(k+3)), make([]float64, k+3)
 	for _, b := range learners {
 		meanSize += b.size / n
 		copy(row, b.shares)
@@ -87,9 +87,12 @@ func (f *model) regressSizes(learners []belief) (gram *mat.SymDense, slope *mat.
 			row[stated] = math.Log(f.cloud.Sizes[b.node])
 		}
 		for c, v := range row {
-			addScaled(moments.RawRowView(c), v, row)
+			if v != 0 {
+				addScaled(sums[c*(k+3):][:k+3], v, row)
+			}
 		}
 	}
+	moments := mat.NewDense(k+3, k+3, sums)
 	eliminate(moments, constant)
 	eliminate(moments, stated)
 	gram, slope = mat.NewSymDense(k, nil), mat.VecDenseCopyOf(mat.NewVecDense(k, moments.RawRowView(fitted)[:k]))

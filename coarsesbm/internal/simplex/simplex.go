@@ -46,7 +46,8 @@ const (
 	hurried       = 10     // iterations in which the prior takes double steps; more would let a noisy fit drift
 	tolerance     = 0.08   // on the corners' last step, in standard deviations of a share's noise
 	maxLearners   = 10_000 // c-nodes that the corners and the prior are learnt from
-	blockSize     = 20     // c-nodes in one piece of parallel work
+	mostParts     = 16     // pieces of parallel work in an E step
+	blockSize     = 25     // c-nodes in one piece of parallel work
 )
 
 // Fit finds the simplex and places every point in it.
@@ -86,19 +87,21 @@ func oneCorner(cloud *Cloud) *Posterior {
 
 // expect improves every belief by one sweep, and gathers what the M step needs.
 func (f *model) expect(beliefs []belief) *statistics {
-	size := max(blockSize, len(beliefs)/16)
-	parts := make([]*statistics, (len(beliefs)+size-1)/size)
+	size := max(blockSize, len(beliefs)/mostParts+1)
 	parallel.Blocks(len(beliefs), size, func(lo, hi int) {
-		w, stats := newWorker(f, coarseGrid), newStatistics(f.k)
-		for i := lo; i < hi; i++ {
-			w.sweep(&beliefs[i], stats)
+		part := &f.parts[lo/size]
+		if part.team == nil {
+			part.team, part.stats = newTeam(f, coarseGrid), newStatistics(f.k)
 		}
-		parts[lo/size] = stats
+		clear(part.stats.all)
+		for some := range slices.Chunk(beliefs[lo:hi], teamSize) {
+			part.team.sweep(some, part.stats)
+		}
 	})
-	for _, part := range parts[1:] {
-		floats.Add(parts[0].all, part.all)
+	for _, part := range f.parts[1 : (len(beliefs)+size-1)/size] {
+		floats.Add(f.parts[0].stats.all, part.stats.all)
 	}
-	return parts[0]
+	return f.parts[0].stats
 }
 
 // project replaces v by the nearest point of the simplex (Michelot's algorithm).

@@ -31,7 +31,9 @@ func TestTiltAgainstQuadrature(t *testing.T) {
 		atom := p.atom[0] * gauss(0)
 		total := atom + moment(0, 1)
 		g := marginal{mass: make([]float64, fineGrid)}
-		g.tilt(centre, sd*sd, p, 0)
+		g.span(normal{centre, sd * sd})
+		g.tabulate()
+		g.tilt(p, 0)
 		if math.Abs(g.zero-atom/total) > 0.005 || math.Abs(g.mean-moment(1, 1)/total) > 0.01*sd {
 			t.Errorf("got mass %g at 0 and mean %g, want %g and %g", g.zero, g.mean, atom/total, moment(1, 1)/total)
 		}

@@ -16,32 +16,42 @@ func (f *model) summarise(result *Posterior, learners []belief) {
 	m, k := f.cloud.Points.Dims()
 	result.Shares, result.Lower, result.Upper = mat.NewDense(m, k, nil), mat.NewDense(m, k, nil), mat.NewDense(m, k, nil)
 	result.Confidence, result.Affinity = make([]float64, m), f.affinity()
-	// Each corner is known about as well as the mean of a third of its community.
-	widen := math.Sqrt(1 + 3*float64(k)/float64(len(learners)))
-	parallel.Blocks(m, blockSize, func(lo, hi int) {
-		coarse, fine, fresh := newWorker(f, coarseGrid), newWorker(f, fineGrid), newBeliefs(hi-lo, k)
-		for i := lo; i < hi; i++ {
-			b := &fresh[i-lo]
+	parallel.Blocks(m, max(blockSize, m/256), func(lo, hi int) {
+		coarse, fine := newTeam(f, coarseGrid), newTeam(f, fineGrid)
+		for ; lo < hi; lo += teamSize {
+			var some []belief
 			if len(learners) == m {
-				b = &learners[i]
+				some = learners[lo:min(lo+teamSize, hi)]
 			} else {
-				b.node = i
+				some = newBeliefs(min(teamSize, hi-lo), k)
+				for i := range some {
+					some[i].node = lo + i
+				}
 				for range sweepsFromScratch {
-					coarse.sweep(b, nil)
+					coarse.sweep(some, nil)
 				}
 			}
-			fine.sweep(b, nil)
-			shares := result.Shares.RawRowView(i)
-			fine.bestShares(shares)
-			for c, share := range shares {
-				lower, upper := fine.interval(c)
-				doubt := f.doubt(shares, c, len(learners))
-				result.Lower.Set(i, c, max(share-math.Hypot(max(share-lower, 0)*widen, doubt), 0))
-				result.Upper.Set(i, c, min(share+math.Hypot(max(upper-share, 0)*widen, doubt), 1))
+			fine.sweep(some, nil)
+			for i := range some {
+				fine[i].report(result, len(learners))
 			}
-			result.Confidence[i] = fine.confidence(floats.MaxIdx(shares))
 		}
 	})
+}
+
+// report fills in the c-node's row, given that the model was learnt from n c-nodes.
+func (w *worker) report(result *Posterior, n int) {
+	// Each corner is known about as well as the mean of a third of its community.
+	widen := math.Sqrt(1 + 3*float64(w.k)/float64(n))
+	shares := result.Shares.RawRowView(w.node)
+	w.bestShares(shares)
+	for c, share := range shares {
+		lower, upper := w.interval(c)
+		doubt := w.doubt(shares, c, n)
+		result.Lower.Set(w.node, c, max(share-math.Hypot(max(share-lower, 0)*widen, doubt), 0))
+		result.Upper.Set(w.node, c, min(share+math.Hypot(max(upper-share, 0)*widen, doubt), 1))
+	}
+	result.Confidence[w.node] = w.confidence(floats.MaxIdx(shares))
 }
 
 // bestShares minimises the expected total-variation error: it takes the same
