@@ -1,7 +1,9 @@
 package hugepage
 
-import "syscall"
+import "golang.org/x/sys/unix"
 
-func advise(memory []byte) {
-	_ = syscall.Madvise(memory, syscall.MADV_HUGEPAGE) // a hint: ordinary pages work too
-}
+// Both are hints: ordinary pages, mapped as they are first used, work too.
+
+func adviseHuge(memory []byte) { _ = unix.Madvise(memory, unix.MADV_HUGEPAGE) }
+
+func mapNow(memory []byte) { _ = unix.Madvise(memory, unix.MADV_POPULATE_WRITE) }

@@ -2,4 +2,6 @@
 
 package hugepage
 
-func advise([]byte) {}
+func adviseHuge([]byte) {}
+
+func mapNow([]byte) {}

@@ -3,16 +3,32 @@ package hugepage
 
 import "unsafe"
 
-// worthwhile is the size, in bytes, from which huge pages pay off.
-const worthwhile = 4 << 20
+// Sizes in bytes.
+const (
+	hugePage     = 2 << 20
+	leastMapped  = 64 << 10 // Go starts an allocation of this size on a page
+	leastAdvised = 2 * hugePage
+)
 
-// Make is make([]T, n). It asks the system to back a large slice with huge
-// pages, which spares a page fault for every 4 kB first written.
+// Make is make([]T, n), without a page fault for every 4 kB first used. It asks
+// the system to back a large slice with huge pages, and to map the rest in one go.
 func Make[T any](n int) []T {
-	slice := make([]T, n)
 	var element T
-	if size := n * int(unsafe.Sizeof(element)); size >= worthwhile {
-		advise(unsafe.Slice((*byte)(unsafe.Pointer(&slice[0])), size))
+	width := int(unsafe.Sizeof(element))
+	if n*width < leastAdvised {
+		slice := make([]T, n)
+		if n*width >= leastMapped {
+			mapNow(bytesOf(slice))
+		}
+		return slice
 	}
-	return slice
+	// Only whole huge pages are granted, so the slice starts on one and has room to end within one.
+	room := make([]T, n+(2*hugePage-1-(n*width-1)%hugePage)/width+1)
+	adviseHuge(bytesOf(room))
+	skip := (int(-uintptr(unsafe.Pointer(&room[0]))%hugePage) + width - 1) / width
+	return room[skip : skip+n : skip+n]
+}
+
+func bytesOf[T any](slice []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&slice[0])), len(slice)*int(unsafe.Sizeof(slice[0])))
 }
