@@ -30,6 +30,12 @@ func Assemble(rows, cols int, lists [][]Entry, mirror bool) *CSR {
 		a.Start[i+1] = total
 	}
 	a.Index, a.Value = hugepage.Make[int32](total), hugepage.Make[float64](total)
+	parallel.Blocks(total, 1<<18, func(lo, hi int) {
+		values := a.Value[lo:hi]
+		for at := range values {
+			values[at] = 1
+		}
+	})
 	parallel.Blocks(len(shares), 1, func(s, _ int) {
 		for _, list := range shares[s] {
 			a.scatter(next[s], list, mirror)
@@ -66,16 +72,21 @@ func countByRow(counts []int, list []Entry, mirror bool) {
 	}
 }
 
+// scatter expects every value to be 1 already. Most are, in a large sparse
+// graph, and each that need not be written spares a cache miss.
 func (a *CSR) scatter(next []int, list []Entry, mirror bool) {
 	index, value := a.Index, a.Value
+	place := func(i, j int32, v float64) {
+		at := next[i]
+		next[i]++
+		if index[at] = j; v != 1 {
+			value[at] = v
+		}
+	}
 	for _, e := range list {
-		at := next[e.Row]
-		next[e.Row]++
-		index[at], value[at] = e.Col, e.Value
+		place(e.Row, e.Col, e.Value)
 		if mirror && e.Row != e.Col {
-			at := next[e.Col]
-			next[e.Col]++
-			index[at], value[at] = e.Row, e.Value
+			place(e.Col, e.Row, e.Value)
 		}
 	}
 }
