@@ -1,7 +1,10 @@
 // Package hugepage allocates large slices that are quick to fill.
 package hugepage
 
-import "unsafe"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // Sizes in bytes.
 const (
@@ -17,7 +20,7 @@ func Make[T any](n int) []T {
 	width := int(unsafe.Sizeof(element))
 	if n*width < leastAdvised {
 		slice := make([]T, n)
-		if n*width >= leastMapped {
+		if n*width >= leastMapped && isNew(bytesOf(slice)) {
 			mapNow(bytesOf(slice))
 		}
 		return slice
@@ -27,6 +30,20 @@ func Make[T any](n int) []T {
 	adviseHuge(bytesOf(room))
 	skip := (int(-uintptr(unsafe.Pointer(&room[0]))%hugePage) + width - 1) / width
 	return room[skip : skip+n : skip+n]
+}
+
+// highest is about the highest address handed out.
+var highest atomic.Uintptr
+
+// isNew guesses that memory has never been used, since the heap grows upward.
+// Memory that is used again is mapped already, and asking would only cost time.
+func isNew(memory []byte) bool {
+	address := uintptr(unsafe.Pointer(&memory[0]))
+	if address <= highest.Load() {
+		return false
+	}
+	highest.Store(address)
+	return true
 }
 
 func bytesOf[T any](slice []T) []byte {
