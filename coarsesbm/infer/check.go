@@ -35,7 +35,7 @@ type Assumption struct {
 // get no others. Where the noise is so wild that it would excuse any misfit,
 // only the tests that fail even so are listed.
 func CheckFit(w mat.Matrix, e *Estimate, opts Options) (FitCheck, error) {
-	g, err := weights.Prepare(w, opts.Names)
+	g, err := weights.Read(w, opts.Names)
 	if err != nil {
 		return FitCheck{}, err
 	}
@@ -50,9 +50,8 @@ func CheckFit(w mat.Matrix, e *Estimate, opts Options) (FitCheck, error) {
 	if e.K == 1 {
 		assumptions = append(assumptions, Assumption{"at least two communities", false, "K = 1, so there is nothing to recover"})
 	} else if g.Negative == "" && g.Missing == nil {
-		shares := g.Select(e.Membership)
-		profiles, nu := nearestProfiles(shares)
-		free := fitBlocks(g, shares)
+		profiles, nu := nearestProfiles(e.Membership)
+		free := fitBlocks(g, e.Membership)
 		assumptions = append(assumptions,
 			checkSizes(free, sizes), checkBalance(fitBlocks(g, profiles), free.dispersion, nu),
 			checkAffinities(free))
@@ -95,23 +94,22 @@ func checkSizes(fit *blocks, stated []float64) Assumption {
 		return a
 	}
 	// A size is a total weight over its expectation, so its variance is φ/expectation.
-	var misfit, noise float64
+	misfit, noise := 0.0, fit.dispersion*float64(fit.linked)
 	for i, size := range fit.size {
 		misfit += (size - 1) * (size - 1) * fit.typical[i]
-		noise += fit.dispersion
 	}
-	a.Holds = withinNoise(misfit/noise, len(fit.size), 0.3)
+	a.Holds = withinNoise(misfit/noise, fit.linked, 0.3)
 	a.Evidence = fmt.Sprintf("total weights vary by %.1f%%; noise alone gives %.1f%%",
 		100*math.Sqrt(misfit/floats.Sum(fit.typical)), 100*math.Sqrt(noise/floats.Sum(fit.typical)))
 	return a
 }
 
 func checkBalance(fit *blocks, dispersion float64, nu int) Assumption {
-	m, k := fit.x.Dims()
+	_, k := fit.x.Dims()
 	ratio := fit.misfit() / dispersion
 	return Assumption{
 		Name:     "even splits (Definitions 2 and 3)",
-		Holds:    withinNoise(ratio, m*(k-1), 0.4),
+		Holds:    withinNoise(ratio, fit.linked*(k-1), 0.4),
 		Evidence: fmt.Sprintf("the misfit of the nearest balanced profiles (ν = %d) is %s times the noise", nu, rounded(ratio)),
 	}
 }
@@ -169,7 +167,9 @@ func nearestProfiles(shares *mat.Dense) (profiles *mat.Dense, nu int) {
 	sorted, order := make([]float64, k), make([]int, k)
 	for i := range m {
 		floats.ScaleTo(sorted, -1, shares.RawRowView(i))
-		floats.Argsort(sorted, order)
+		if floats.Argsort(sorted, order); sorted[0] == 0 {
+			continue // not placed
+		}
 		// An even split over the j largest shares is at a squared distance of ‖θ‖² + (1 − 2·their sum)/j.
 		best, least, sum := 1, math.Inf(1), 0.0
 		for j, share := range sorted {

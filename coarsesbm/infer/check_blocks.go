@@ -6,12 +6,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/coarsesbm/lab/coarsesbm/internal/hugepage"
 	"github.com/coarsesbm/lab/coarsesbm/internal/weights"
 )
 
 // blocks is the least-squares fit of the means μ_ij = x_iᵀΩx_j, where x_i = s_i·θ_i
 // and the shares θ are given. It is in double precision, since the noise of large
-// counts is a small difference of large sums.
+// counts is a small difference of large sums. An isolated c-node has x_i = 0.
 type blocks struct {
 	x          *mat.Dense
 	size       []float64  // s: total weight over typical
@@ -21,13 +22,14 @@ type blocks struct {
 	inverse    *mat.Dense // its inverse
 	affinity   *mat.Dense // Ω
 	dispersion float64    // φ = Σ(W − μ)²/Σμ
+	linked     int        // c-nodes with a weight
 	pairs      int        // with a weight
 	meanLink   float64    // over those pairs
 }
 
 func fitBlocks(g *weights.Graph, shares *mat.Dense) *blocks {
 	m, k := shares.Dims()
-	b := &blocks{x: mat.DenseCopyOf(shares), size: make([]float64, m), typical: make([]float64, m)}
+	b := &blocks{x: mat.NewDense(m, k, hugepage.Make[float64](m*k)), size: make([]float64, m), typical: make([]float64, m)}
 	strengths, rowSquares, links := make([]float64, m), make([]float64, m), make([]float64, m)
 	g.Links.EachRow(func(i int, _ []int32, values []float32) {
 		var sum, squares, count float64
@@ -39,9 +41,18 @@ func fitBlocks(g *weights.Graph, shares *mat.Dense) *blocks {
 		strengths[i], rowSquares[i], links[i] = sum*g.Unit, squares*g.Unit*g.Unit, count
 	})
 	b.pairs, b.meanLink = int(floats.Sum(links)/2), floats.Sum(strengths)/floats.Sum(links)
-	b.fitAffinity(g)
-	total, dual := columnSums(shares), make([]float64, k)
 	for i, strength := range strengths {
+		if strength > 0 {
+			b.x.SetRow(i, shares.RawRowView(i))
+			b.linked++
+		}
+	}
+	b.fitAffinity(g)
+	total, dual := columnSums(b.x), make([]float64, k)
+	for i, strength := range strengths {
+		if strength == 0 {
+			continue
+		}
 		b.dual(dual, i)
 		b.typical[i] = max(floats.Dot(dual, total)-floats.Dot(dual, shares.RawRowView(i)), 0.01*strength)
 		b.size[i] = strength / b.typical[i]
@@ -59,7 +70,7 @@ func fitBlocks(g *weights.Graph, shares *mat.Dense) *blocks {
 		own := floats.Dot(dual, b.x.RawRowView(i))
 		residual -= 2*floats.Dot(dual, b.toward.RawRowView(i)) + own*own
 	}
-	b.dispersion = max(residual, 1e-12*squares) / floats.Sum(strengths) * float64(m) / float64(max(m-2*k, 1))
+	b.dispersion = max(residual, 1e-12*squares) / floats.Sum(strengths) * float64(b.linked) / float64(max(b.linked-2*k, 1))
 	return b
 }
 
@@ -90,7 +101,7 @@ func (b *blocks) fitAffinity(g *weights.Graph) {
 	}
 	_ = b.inverse.Inverse(ridged) // the ridge keeps it invertible
 	filled, dual := mat.NewDense(m, k, nil), make([]float64, k)
-	for range 2 + min(20, 200*k/m) { // each round cuts the error to about K/m of itself
+	for range 2 + min(20, 200*k/b.linked) { // each round cuts the error to about K/m of itself
 		for i := range m {
 			b.dual(dual, i)
 			row := b.x.RawRowView(i)
@@ -125,11 +136,11 @@ func (b *blocks) misfit() float64 {
 			gap += math.Pow(b.toward.At(i, c)-mean+own*x, 2)
 			variance += floats.Dot(dual, third.RawRowView(c)) - mean*mean/strength // less what fitting s_i takes
 		}
-		if variance > 1e-9*strength {
+		if variance > 1e-9*strength { // which fails, as NaN, at an isolated c-node
 			sum += gap / variance
 		}
 	}
-	return sum / float64(m)
+	return sum / float64(b.linked)
 }
 
 func columnSums(a *mat.Dense) []float64 {

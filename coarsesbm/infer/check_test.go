@@ -1,6 +1,7 @@
 package infer_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -74,5 +75,21 @@ func TestCheckFitNamesTheBrokenAssumption(t *testing.T) {
 		if names := contradicted(t, w, infer.Options{K: 3}); len(names) != 1 || !strings.Contains(names[0], want) {
 			t.Errorf("want only %q rejected, got %q", want, names)
 		}
+	}
+}
+
+func TestCheckFitIgnoresIsolatedNodes(t *testing.T) {
+	w, _, _ := mostlyPure.draw(1)
+	var checks []string
+	for _, form := range []mat.Matrix{w, w.Grow(500, 500)} {
+		opts := infer.Options{K: mostlyPure.k}
+		check, err := infer.CheckFit(form, mixtureOf(t, form, opts), opts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checks = append(checks, fmt.Sprint(check))
+	}
+	if checks[0] != checks[1] {
+		t.Errorf("got\n%s\nwant\n%s", checks[1], checks[0])
 	}
 }

@@ -97,10 +97,14 @@ type packer struct {
 func newPacker(size int, scale float64) *packer {
 	p := &packer{scale: scale, rows: make([]vector.Summary, size), saltA: make([]uint32, size), saltB: make([]uint32, size)}
 	for j := range size {
-		salt := draw.Mix(uint64(j))
-		p.saltA[j], p.saltB[j] = uint32(salt), uint32(salt>>32)
+		p.saltA[j], p.saltB[j] = salts(j)
 	}
 	return p
+}
+
+func salts(column int) (a, b uint32) {
+	salt := draw.Mix(uint64(column))
+	return uint32(salt), uint32(salt >> 32)
 }
 
 func (p *packer) matrix(s storage) *Matrix {

@@ -36,7 +36,8 @@ func (p *packer) summarise(i int, columns []int32, values []float32) {
 		if int(j) == i {
 			values[at] = 0
 		}
-		summary.Add(values[at], p.saltA[j], p.saltB[j])
+		saltA, saltB := salts(int(j)) // quicker than a table that is read at random
+		summary.Add(values[at], saltA, saltB)
 	}
 	p.rows[i] = summary
 }

@@ -163,16 +163,6 @@ func (g *Graph) Expand(rows *mat.Dense) *mat.Dense {
 	return full
 }
 
-// Select undoes [Graph.Expand].
-func (g *Graph) Select(full *mat.Dense) *mat.Dense {
-	_, cols := full.Dims()
-	rows := mat.NewDense(len(g.Nodes), cols, nil)
-	for i, node := range g.Nodes {
-		rows.SetRow(i, full.RawRowView(node))
-	}
-	return rows
-}
-
 // ExpandValues is [Graph.Expand] for one value a node.
 func (g *Graph) ExpandValues(values []float64) []float64 {
 	return g.Expand(mat.NewDense(len(values), 1, values)).RawMatrix().Data
