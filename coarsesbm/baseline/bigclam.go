@@ -53,12 +53,14 @@ const maxStrength = 10
 type affiliation struct {
 	links      *sparse.CSR
 	k, stride  int
-	background float32   // ε
-	f          []float32 // stride entries for each node
-	total      []float64 // of all rows
-	step       []float32 // each node's last step that succeeded
+	background float32       // ε
+	f          []float32     // stride entries for each node
+	columns    *vector.Block // the same, by community
+	total      []float64     // of all rows
+	step       []float32     // each node's last step that succeeded
 
 	outside, gradient, trial []float32 // scratch, one for each community
+	all                      []float32 // F_u·F_v for every v
 	apart                    []float32 // exp(−ε − F_u·F_v) for each neighbour v
 }
 
@@ -66,7 +68,8 @@ func fitBigClam(p *problem, k int, centres []int, rng *rand.Rand) factors {
 	m, stride := p.links.Rows, vector.RoundUp(k, vector.Lanes)
 	a := affiliation{
 		links: p.links, k: k, stride: stride, background: max(1/float32(m), 1e-4),
-		f: make([]float32, m*stride), total: make([]float64, k), step: slices.Repeat([]float32{0.01}, m),
+		f: make([]float32, m*stride), columns: vector.NewBlock(m, k), all: make([]float32, vector.RoundUp(m, vector.Lanes)),
+		total: make([]float64, k), step: slices.Repeat([]float32{0.01}, m),
 		outside: make([]float32, k), gradient: make([]float32, stride), trial: make([]float32, k), apart: make([]float32, m+vector.Lanes),
 	}
 	a.seed(centres)
@@ -89,6 +92,11 @@ func fitBigClam(p *problem, k int, centres []int, rng *rand.Rand) factors {
 
 func (a *affiliation) row(u int) []float32 { return a.f[u*a.stride:][:a.k] }
 
+func (a *affiliation) set(u, c int, strength float32) {
+	a.total[c] += float64(strength - a.row(u)[c])
+	a.row(u)[c], a.columns.Col(c)[u] = strength, strength
+}
+
 // seed makes a community of each centre's neighbourhood, passing over centres
 // that are already in one while others remain.
 func (a *affiliation) seed(centres []int) {
@@ -99,9 +107,9 @@ func (a *affiliation) seed(centres []int) {
 		}
 		neighbours, _ := a.links.Row(centre)
 		for _, v := range neighbours {
-			a.row(int(v))[c] = 1
+			a.set(int(v), c, 1)
 		}
-		a.row(centre)[c], a.total[c] = 1, float64(len(neighbours)+1)
+		a.set(centre, c, 1)
 	}
 }
 
@@ -126,11 +134,10 @@ func (a *affiliation) ascend(u int) (before, after float64) {
 			break
 		}
 		if after = a.likelihood(a.trial, neighbours); after >= before+0.05*float64(predicted) {
-			for c, own := range row {
-				a.total[c] += float64(a.trial[c] - own)
+			for c, strength := range a.trial {
+				a.set(u, c, strength)
 			}
 			a.step[u] = step
-			copy(row, a.trial)
 			return before, after
 		}
 	}
@@ -142,20 +149,14 @@ func (a *affiliation) ascend(u int) (before, after float64) {
 func (a *affiliation) likelihood(x []float32, neighbours []int32) float64 {
 	apart := a.apart[:vector.RoundUp(len(neighbours)+1, vector.Lanes)]
 	clear(apart) // the zeros at the end keep Exponentiate from shifting
+	a.overlaps(apart, x, neighbours)
 	sum := 0.0
 	for c, own := range x {
-		if own == 0 {
-			continue
-		}
-		column := a.f[c:]
-		for at, v := range neighbours {
-			apart[at] -= own * column[int(v)*a.stride]
-		}
 		sum -= float64(own) * float64(a.outside[c])
 	}
-	for at := range neighbours {
-		sum -= float64(apart[at])
-		apart[at] -= a.background
+	for at, overlap := range apart[:len(neighbours)] {
+		sum += float64(overlap)
+		apart[at] = -overlap - a.background
 	}
 	vector.Exponentiate(apart)
 	for linked := range slices.Chunk(apart[:len(neighbours)], 64) { // a product that cannot underflow
@@ -166,6 +167,30 @@ func (a *affiliation) likelihood(x []float32, neighbours []int32) float64 {
 		sum += math.Log(product)
 	}
 	return sum
+}
+
+// overlaps sets the zeros in dst to x·F_v for each neighbour v.
+func (a *affiliation) overlaps(dst, x []float32, neighbours []int32) {
+	many := 8*len(neighbours) > len(a.all) // vector loops over every node are then the quicker
+	if many {
+		clear(a.all)
+	}
+	for c, own := range x {
+		switch column := a.columns.Padded(c); {
+		case own == 0:
+		case many:
+			vector.AddScaled(a.all, own, column)
+		default:
+			for at, v := range neighbours {
+				dst[at] += own * column[v]
+			}
+		}
+	}
+	if many {
+		for at, v := range neighbours {
+			dst[at] = a.all[v]
+		}
+	}
 }
 
 // setGradient is Σ_{v linked} F_v/(1 − exp(−ε − F_u·F_v)) − Σ_{v≠u} F_v.

@@ -88,3 +88,22 @@ func TestNestedCommunitiesAreDropped(t *testing.T) {
 		t.Errorf("got\n%v", mat.Formatted(got))
 	}
 }
+
+func TestBigClamOverlapsAreDotProductsForFewAndManyNeighbours(t *testing.T) {
+	const m, k = 100, 3
+	rng := rand.New(rand.NewPCG(1, 1))
+	a := affiliation{columns: randomBlock(m, k, 1, rng), all: make([]float32, vector.RoundUp(m, vector.Lanes))}
+	x := []float32{0.5, 0, 2}
+	for _, count := range []int{4, 60} {
+		neighbours, got := make([]int32, count), make([]float32, count)
+		for at := range neighbours {
+			neighbours[at] = rng.Int32N(m)
+		}
+		a.overlaps(got, x, neighbours)
+		for at, v := range neighbours {
+			if want := floats.Dot([]float64{0.5, 0, 2}, a.columns.Dense().RawRowView(int(v))); math.Abs(float64(got[at])-want) > 1e-6 {
+				t.Errorf("neighbour %d of %d: got %g, want %g", at, count, got[at], want)
+			}
+		}
+	}
+}

@@ -17,7 +17,7 @@ import (
 // MaxK is the most communities that M-NMF, NNSED and BigClam are asked for.
 const MaxK = 200
 
-// smallGraph is the most nodes for which m×m matrices are formed.
+// smallGraph is the most nodes for which every setting is tried, and m×m matrices are formed however sparse the graph.
 const smallGraph = 1000
 
 // problem is a graph as a baseline sees it. The links are scaled so that those

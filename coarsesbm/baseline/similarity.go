@@ -10,10 +10,10 @@ import (
 
 // similarities returns a maker of operators, each for one run's blocks of one
 // width, that multiply by S = A + η·NAAN. N divides each row of A by its norm, so
-// NAAN holds the rows' cosines. S is dense, and is formed only for a small graph.
+// NAAN holds the rows' cosines. S is dense, and is formed only for a small or dense graph.
 func similarities(p *problem, eta float32) func(width int) eigen.Operator {
 	m := p.links.Rows
-	if m > smallGraph {
+	if m > smallGraph && !packed.WorthDense(p.links.NNZ(), m) {
 		return func(width int) eigen.Operator { return unformedSimilarity(p, eta, width) }
 	}
 	identity, formed := vector.NewBlock(m, m), vector.NewBlock(m, m)

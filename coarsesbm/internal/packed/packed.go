@@ -51,7 +51,7 @@ func packScaled(w mat.Matrix, scale float64) *Matrix {
 	switch {
 	case !ok:
 		return p.matrix(p.dense(func(int) func(i int) []float64 { return w.(*mat.Dense).RawRowView }))
-	case worthDense(compressed.NNZ(), size):
+	case WorthDense(compressed.NNZ(), size):
 		return p.matrix(p.dense(func(int) func(i int) []float64 {
 			row := make([]float64, size)
 			return func(i int) []float64 {
@@ -71,8 +71,8 @@ func packScaled(w mat.Matrix, scale float64) *Matrix {
 	}))
 }
 
-// worthDense reports whether full rows would be several times faster, and about as small.
-func worthDense(entries, size int) bool { return 5*entries > size*size }
+// WorthDense reports whether full rows would be several times faster, and about as small.
+func WorthDense(entries, size int) bool { return 5*entries > size*size }
 
 // plain returns w as a *mat.Dense or a *sparse.CSR.
 func plain(w mat.Matrix) mat.Matrix {

@@ -69,7 +69,7 @@ func (w *Matrix) Select(nodes []int) *Matrix {
 		position[node], start[i+1] = int32(i), start[i]+counts[node]
 	}
 	p := newPacker(len(nodes), 1)
-	if worthDense(start[len(nodes)], len(nodes)) {
+	if WorthDense(start[len(nodes)], len(nodes)) {
 		return p.matrix(p.dense(w.scattered(nodes, position)))
 	}
 	s := &compressed{start: start, index: hugepage.Make[int32](start[len(nodes)]), values: hugepage.Make[float32](start[len(nodes)])}
