@@ -74,7 +74,7 @@ func (f *resultFile) append(r record) error {
 	return nil
 }
 
-// close removes a file without records, which would only keep a corrected spec out of the folder.
+// close removes a file without records.
 func (f *resultFile) close() error {
 	if f.records == 0 {
 		return errors.Join(f.file.Close(), os.Remove(f.file.Name()))
@@ -109,6 +109,7 @@ func readResults(folder string, visit visitor) error {
 }
 
 // readResultFile passes over a torn or damaged record: its trial counts as not run.
+// A file without records is not visited, so it keeps no corrected spec out of the folder.
 func readResultFile(path string, visit visitor) (err error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -127,12 +128,18 @@ func readResultFile(path string, visit visitor) (err error) {
 	if err != nil {
 		return err
 	}
-	use, err := visit(path, h)
-	for err == nil && use != nil && lines.Scan() {
+	var use func(record) error
+	for err == nil && lines.Scan() {
 		var r record
-		if json.Unmarshal(lines.Bytes(), &r) == nil && r.fits(d, h.Spec) {
-			err = use(r)
+		if json.Unmarshal(lines.Bytes(), &r) != nil || !r.fits(d, h.Spec) {
+			continue
 		}
+		if use == nil {
+			if use, err = visit(path, h); use == nil {
+				return err
+			}
+		}
+		err = use(r)
 	}
 	if lines.Err() != nil {
 		return damaged(path, lines.Err())

@@ -153,6 +153,15 @@ func TestAnotherSpecIsRefused(t *testing.T) {
 	mustMergeTo(t, folder, mustRun(t, noisy()))
 }
 
+func TestARunKilledBeforeItsFirstTrialKeepsNoSpecOut(t *testing.T) {
+	folder, corrected := t.TempDir(), noisy()
+	runShard(t, noisy(), folder, 1, 1)
+	rewrite(t, folder, func(content []byte) []byte { return content[:bytes.IndexByte(content, '\n')+5] })
+	corrected.Model.M = 10
+	runShard(t, corrected, folder, 1, 1)
+	mustMergeTo(t, folder, mustRun(t, corrected))
+}
+
 func TestMergeNamesTheMissingShards(t *testing.T) {
 	folder := t.TempDir()
 	for _, index := range []int{1, 3, 4, 8} {

@@ -41,10 +41,19 @@ func (cmd *sweepCommand) Run(c *console) error {
 		return err
 	}
 	update, erase := c.progress("trials")
-	counts, err := spec.RunShard(c.ctx, cmd.Out, cmd.Shard, update)
-	erase()
-	if err != nil && c.ctx.Err() != nil {
-		return fmt.Errorf("interrupted with %d of %d trials saved in %s; run the same command to resume", counts.Earlier+counts.Ran, counts.Trials, cmd.Out)
+	var counts sweep.ShardReport
+	finished := make(chan error, 1)
+	go func() {
+		var err error
+		counts, err = spec.RunShard(c.ctx, cmd.Out, cmd.Shard, update)
+		finished <- err
+	}()
+	select {
+	case err = <-finished:
+	case <-c.ctx.Done(): // a running trial may take minutes, and nothing is lost without it
+	}
+	if erase(); c.ctx.Err() != nil {
+		return fmt.Errorf("interrupted, with the finished trials saved in %s; run the same command to resume", cmd.Out)
 	} else if err != nil {
 		return err
 	}
