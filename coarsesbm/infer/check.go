@@ -134,15 +134,15 @@ func checkAffinities(fit *blocks) Assumption {
 	return Assumption{
 		Name:     "one p and one q (eq. 2)",
 		Holds:    holds,
-		Evidence: fmt.Sprintf("the mean weight is %s within communities, and %s between them", span(within), span(between)),
+		Evidence: fmt.Sprintf("the mean weight is %s within communities, and %s between them", span(within, fit.unit), span(between, fit.unit)),
 	}
 }
 
 func checkNoise(fit *blocks, counts bool) Assumption {
 	a := Assumption{Name: "independent edges (Lemma 1)", Evidence: "this can be judged only from counts"}
 	if counts {
-		a.Holds = withinNoise(fit.dispersion, fit.pairs, 0.1)
-		a.Evidence = fmt.Sprintf("a weight's variance is %s times its mean; the model allows at most 1", rounded(fit.dispersion))
+		a.Holds = withinNoise(fit.unit*fit.dispersion, fit.pairs, 0.1)
+		a.Evidence = fmt.Sprintf("a weight's variance is %s times its mean; the model allows at most 1", rounded(fit.unit*fit.dispersion))
 	}
 	return a
 }
@@ -156,8 +156,8 @@ func rounded(v float64) string {
 }
 
 // span prints the range of some fitted means, which are at least 0.
-func span(means []float64) string {
-	return strings.Join(slices.Compact([]string{rounded(max(slices.Min(means), 0)), rounded(max(slices.Max(means), 0))}), " to ")
+func span(means []float64, unit float64) string {
+	return strings.Join(slices.Compact([]string{rounded(unit * max(slices.Min(means), 0)), rounded(unit * max(slices.Max(means), 0))}), " to ")
 }
 
 // nearestProfiles moves each row to the nearest balanced profile, and returns the largest support.

@@ -14,6 +14,7 @@ import (
 // and the shares θ are given. It is in double precision, since the noise of large
 // counts is a small difference of large sums. An isolated c-node has x_i = 0.
 type blocks struct {
+	unit       float64 // of the weights, and of the means, Ω and φ below
 	x          *mat.Dense
 	size       []float64  // s: total weight over typical
 	typical    []float64  // the total weight of a c-node with these shares and size 1
@@ -29,7 +30,7 @@ type blocks struct {
 
 func fitBlocks(g *weights.Graph, shares *mat.Dense) *blocks {
 	m, k := shares.Dims()
-	b := &blocks{x: mat.NewDense(m, k, hugepage.Make[float64](m*k)), size: make([]float64, m), typical: make([]float64, m)}
+	b := &blocks{unit: g.Unit, x: mat.NewDense(m, k, hugepage.Make[float64](m*k)), size: make([]float64, m), typical: make([]float64, m)}
 	strengths, rowSquares, links := make([]float64, m), make([]float64, m), make([]float64, m)
 	g.Links.EachRow(func(i int, _ []int32, values []float32) {
 		var sum, squares, count float64
@@ -38,7 +39,7 @@ func fitBlocks(g *weights.Graph, shares *mat.Dense) *blocks {
 				sum, squares, count = sum+float64(v), squares+float64(v)*float64(v), count+1
 			}
 		}
-		strengths[i], rowSquares[i], links[i] = sum*g.Unit, squares*g.Unit*g.Unit, count
+		strengths[i], rowSquares[i], links[i] = sum, squares, count
 	})
 	b.pairs, b.meanLink = int(floats.Sum(links)/2), floats.Sum(strengths)/floats.Sum(links)
 	for i, strength := range strengths {
@@ -90,7 +91,7 @@ func (b *blocks) fitAffinity(g *weights.Graph) {
 		toward := b.toward.RawRowView(i)
 		for at, j := range columns {
 			if v := values[at]; v != 0 {
-				floats.AddScaled(toward, float64(v)*g.Unit, x[int(j)*k:][:k])
+				floats.AddScaled(toward, float64(v), x[int(j)*k:][:k])
 			}
 		}
 	})

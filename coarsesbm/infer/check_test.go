@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -91,5 +92,18 @@ func TestCheckFitIgnoresIsolatedNodes(t *testing.T) {
 	}
 	if checks[0] != checks[1] {
 		t.Errorf("got\n%s\nwant\n%s", checks[1], checks[0])
+	}
+}
+
+func TestCheckFitInAnyUnit(t *testing.T) {
+	w, _, _ := mostlyPure.draw(1)
+	want := contradicted(t, w, infer.Options{})
+	for _, unit := range []float64{1e-300, 1e300} {
+		var scaled mat.Dense
+		scaled.Scale(unit, w)
+		got := contradicted(t, &scaled, infer.Options{})
+		if len(want) < 2 || !slices.Contains(got, want[0]) || !slices.Contains(got, want[1]) || strings.Contains(fmt.Sprint(got), "NaN") {
+			t.Errorf("unit %g: got %q, want %q among them", unit, got, want)
+		}
 	}
 }

@@ -220,6 +220,43 @@ func TestMixtureIgnoresOrderUnitDiagonalAndThreads(t *testing.T) {
 	}
 }
 
+func TestAFewWildLinksDoNotDecideTheAnswer(t *testing.T) {
+	w, truth, _ := mostlyPure.draw(1)
+	for _, wild := range []float64{2000, 999999, 1e25} {
+		for _, link := range [][2]int{{3, 50}, {50, 90}, {90, 17}, {120, 121}} {
+			w.Set(link[0], link[1], wild)
+			w.Set(link[1], link[0], wild)
+		}
+		e := mixtureOf(t, w, infer.Options{})
+		if notes := strings.Join(e.Notes, " "); e.K != mostlyPure.k || !strings.Contains(notes, "4 links") {
+			t.Fatalf("weight %g: K = %d, and the notes are %q", wild, e.K, notes)
+		}
+		if _, distance := bestMatch(truth, e.Membership); distance > 0.035 {
+			t.Errorf("weight %g: error %.3f", wild, distance)
+		}
+		if raw := mixtureOf(t, w, infer.Options{K: e.K, Raw: true}); strings.Contains(strings.Join(raw.Notes, " "), "cut down") {
+			t.Errorf("weight %g was cut down despite Raw", wild)
+		}
+	}
+}
+
+func TestHubsAndSmallDenseCommunitiesAreNotWild(t *testing.T) {
+	for name, change := range map[string]func(*mixedGraph){
+		"hubs": func(g *mixedGraph) { g.m, g.sizeSD = 100, 1.6 },
+		"dense trios": func(g *mixedGraph) {
+			g.m, g.k, g.dirichlet, g.sizeSD, g.density = 15, 5, 0, 0, []float64{1, 1, 1, 20, 50}
+		},
+	} {
+		for seed := range uint64(10) {
+			g := mostlyPure.with(change)
+			w, _, _ := g.draw(seed)
+			if notes := strings.Join(mixtureOf(t, w, infer.Options{K: g.k}).Notes, " "); strings.Contains(notes, "cut down") {
+				t.Errorf("%s, seed %d: %s", name, seed, notes)
+			}
+		}
+	}
+}
+
 func TestDisconnectedPartsAreCommunities(t *testing.T) {
 	g := mostlyPure.with(func(g *mixedGraph) { g.m, g.k, g.r, g.sizeSD, g.p, g.q = 90, 3, 1, 0, 2, 0 })
 	w, truth, _ := g.draw(1)
@@ -274,6 +311,7 @@ func TestMixtureRefusals(t *testing.T) {
 		{nil, infer.Options{}, "nil"},
 		{mat.NewDense(2, 3, nil), infer.Options{}, "2×3"},
 		{mat.NewDense(2, 2, []float64{0, math.Inf(1), 1, 0}), infer.Options{Names: []string{"a", "b"}}, `"a" and "b" is +Inf`},
+		{mat.NewSymDense(5, []float64{0, 1, 1, 1, 1, 1, 0, 1, 1, 1, 1, 1, 0, 1, 1, 1, 1, 1, 0, 1e99, 1, 1, 1, 1e99, 0}), infer.Options{}, `"3" and "4" is 1e+99, over 1e30 times`},
 		{pair, infer.Options{K: -1}, "at least 1"},
 		{pair, infer.Options{Names: []string{"a"}}, "1 names for 2 nodes"},
 		{pair, infer.Options{Sizes: []float64{1}}, "1 sizes for 2 nodes"},

@@ -64,8 +64,8 @@ func packScaled(w mat.Matrix, scale float64) *Matrix {
 			}
 		}))
 	}
-	return p.matrix(p.sparse(compressed.Start, compressed.Index, func(dst []float32, from int) {
-		for at, v := range compressed.Value[from:][:len(dst)] {
+	return p.matrix(p.sparse(compressed.Start, compressed.Index, func(i int, dst []float32) {
+		for at, v := range compressed.Value[compressed.Start[i]:][:len(dst)] {
 			dst[at] = float32(scale * v)
 		}
 	}))

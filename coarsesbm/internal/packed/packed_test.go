@@ -169,7 +169,7 @@ func TestSelectAndMapFollowTheirDefinitions(t *testing.T) {
 		want.Apply(func(i, j int, _ float64) float64 { return w.At(nodes[i], nodes[j]) / 2 }, want)
 		var degrees [][]float64
 		for _, p := range bothForms(w) {
-			got := p.Select(nodes).Map(func(v float64) float64 { return v / 2 })
+			got := p.Select(nodes).Map(func(_, _ int, v float64) float64 { return v / 2 })
 			if !mat.Equal(got.Sparse(), want) || !got.Symmetric || got.Largest != max(mat.Max(want), -mat.Min(want)) {
 				t.Fatalf("got\n%v\nwant\n%v", mat.Formatted(got.Sparse()), mat.Formatted(want))
 			}

@@ -112,13 +112,14 @@ func (w *Matrix) scattered(nodes []int, position []int32) denseRows {
 	}
 }
 
-// Map returns the matrix of change(entry). change(0) must be 0.
-func (w *Matrix) Map(change func(float64) float64) *Matrix {
+// Map returns the matrix of change(i, j, entry), which must leave a 0 as it is.
+func (w *Matrix) Map(change func(i, j int, v float64) float64) *Matrix {
 	p := newPacker(w.Size, 1)
 	if s, ok := w.storage.(*compressed); ok {
-		return p.matrix(p.sparse(s.start, s.index, func(dst []float32, from int) {
-			for at := range dst {
-				dst[at] = float32(change(float64(s.values[from+at])))
+		return p.matrix(p.sparse(s.start, s.index, func(i int, dst []float32) {
+			columns, values := s.row(i)
+			for at, j := range columns {
+				dst[at] = float32(change(i, int(j), float64(values[at])))
 			}
 		}))
 	}
@@ -127,7 +128,7 @@ func (w *Matrix) Map(change func(float64) float64) *Matrix {
 		return func(i int) []float64 {
 			_, values := read(i)
 			for j, v := range values {
-				scratch[j] = change(float64(v))
+				scratch[j] = change(i, j, float64(v))
 			}
 			return scratch
 		}

@@ -16,13 +16,13 @@ type compressed struct {
 
 const sparseTaskRows = 1024
 
-// sparse stores the entries that fill gives, from a position in index on.
-func (p *packer) sparse(start []int, index []int32, fill func(dst []float32, from int)) storage {
+// sparse stores the entries that fill gives for each row.
+func (p *packer) sparse(start []int, index []int32, fill func(i int, dst []float32)) storage {
 	s := &compressed{start: start, index: index, values: hugepage.Make[float32](len(index))}
 	parallel.Blocks(len(p.rows), sparseTaskRows, func(lo, hi int) {
-		fill(s.values[start[lo]:start[hi]], start[lo])
 		for i := lo; i < hi; i++ {
 			columns, values := s.row(i)
+			fill(i, values)
 			p.summarise(i, columns, values)
 		}
 	})

@@ -13,6 +13,7 @@ import (
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
 	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
 	"github.com/coarsesbm/lab/coarsesbm/internal/weights"
+	"github.com/coarsesbm/lab/coarsesbm/internal/wording"
 )
 
 // Matrix is N_ij = a_i·a_j·(W_ij + offset), where a_i evens out the noise between
@@ -25,6 +26,7 @@ type Matrix struct {
 	seed     uint64
 	links    *packed.Matrix // W, or a root of it, over unit
 	unit     float64
+	missing  *sparse.CSR // the pairs that were not observed
 	signed   bool
 	offset   float64     // lifts signed weights so that every node has a positive strength
 	hidden   *sparse.CSR // W_ij + offset at the hidden entries
@@ -37,32 +39,38 @@ type Matrix struct {
 }
 
 // New prepares the matrix of a graph whose nodes all have a link. With raw, it
-// takes no root of heavy-tailed weights.
+// neither takes a root of heavy-tailed weights nor cuts wild ones down.
 func New(g *weights.Graph, raw bool, seed uint64) *Matrix {
-	n := &Matrix{size: g.Links.Size, seed: seed, links: g.Links, unit: g.Unit, signed: g.Negative != ""}
+	n := &Matrix{size: g.Links.Size, seed: seed, signed: g.Negative != ""}
 	if n.signed {
 		n.Notes = append(n.Notes, "Some weights are negative, so they are treated as signed, with Gaussian noise; none is clipped.")
 	}
-	missing := &sparse.CSR{Rows: n.size, Cols: n.size, Start: make([]int, n.size+1)}
+	n.missing = &sparse.CSR{Rows: n.size, Cols: n.size, Start: make([]int, n.size+1)}
 	if g.Missing != nil {
-		missing = g.Missing.Sparse()
+		n.missing = g.Missing.Sparse()
 	}
-	n.load(missing)
+	n.load(g.Links, g.Unit)
 	if raw {
 		return n
 	}
+	wild := n.cutWildLinks()
 	if degree := n.rootDegree(); degree > 1 {
 		root := roots[degree]
-		n.links, n.unit = n.links.Map(func(v float64) float64 { return math.Copysign(root(math.Abs(v)), v) }), root(n.unit)
-		n.load(missing)
+		n.load(g.Links.Map(func(_, _ int, v float64) float64 { return math.Copysign(root(math.Abs(v)), v) }), root(g.Unit))
 		n.Notes = append(n.Notes, fmt.Sprintf("The weights are heavy-tailed, so that a few links would decide everything: recovery uses weight^(1/%d).", degree))
+		wild = n.cutWildLinks()
+	}
+	if len(wild) > 0 {
+		n.Notes = append(n.Notes, fmt.Sprintf("Links that dwarf all others of their nodes, as that of %q and %q does, would pass for communities, so they are cut down to a typical node's strongest: %s.",
+			g.Name(wild[0].i), g.Name(wild[0].j), wording.Counted(len(wild), "link")))
 	}
 	return n
 }
 
 // load builds N from the links.
-func (n *Matrix) load(missing *sparse.CSR) {
-	n.hide(missing)
+func (n *Matrix) load(links *packed.Matrix, unit float64) {
+	n.links, n.unit = links, unit
+	n.hide()
 
 	// Weak nodes are scaled as if they had a few more links, or their noise would lead.
 	mean := floats.Sum(n.strength) / float64(n.size)
@@ -79,8 +87,8 @@ func (n *Matrix) fork() *Matrix {
 }
 
 // hide finds the offset and the strengths, and makes a first guess at the hidden entries.
-func (n *Matrix) hide(missing *sparse.CSR) {
-	m := n.size
+func (n *Matrix) hide() {
+	m, missing := n.size, n.missing
 	n.strength, n.ceiling = make([]float64, m), make([]float64, m)
 	self, observed := make([]float64, m), make([]float64, m)
 	n.links.EachRow(func(i int, _ []int32, values []float32) {

@@ -1,6 +1,7 @@
 package spectrum
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -27,39 +28,60 @@ func (n *Matrix) rootDegree() int {
 	return int(min(max(math.Ceil(math.Log(ratio)/math.Log(tame)), 2), float64(len(roots)-1)))
 }
 
-// tailRatio is the median, over some nodes, of the strongest link over the fifth
-// strongest. A link is measured against what the strengths of its ends explain,
-// with a few of the weakest links added to both so that small counts do not dominate.
+// tailRatio is the median, over some nodes, of the strongest link's lift over the fifth strongest's.
 func (n *Matrix) tailRatio() float64 {
-	const sample, fewestLinks, rank = 64, 10, 5
-	strength, total := n.strength, floats.Sum(n.strength)
+	const sample, fewestLinks = 64, 10
 	var ratios []float64
-	row := n.links.Reader()
+	read := n.liftReader()
 	for i := 0; i < n.size; i += (n.size + sample - 1) / sample {
-		columns, values := row(i)
-		links, weakest := 0, uint32(math.MaxUint32) // the bits of a magnitude, less 1, so that 0 comes last
-		for _, v := range values {
-			bits := math.Float32bits(v) & math.MaxInt32
-			links, weakest = links+int(min(bits, 1)), min(weakest, bits-1)
+		if row := read(i); row.links >= fewestLinks {
+			ratios = append(ratios, row.top[len(row.top)-1]/row.top[0])
 		}
-		if links < fewestLinks {
-			continue
-		}
-		padding, share := 3*float64(math.Float32frombits(weakest+1)), strength[i]/total
-		var top [rank]float64 // ascending
-		for at, v := range values {
-			if seen, explained := math.Abs(float64(v))+padding, share*strength[columns[at]]+padding; seen > top[0]*explained && v != 0 {
-				top[0] = seen / explained
-				for r := 1; r < rank && top[r-1] > top[r]; r++ {
-					top[r-1], top[r] = top[r], top[r-1]
-				}
-			}
-		}
-		ratios = append(ratios, top[rank-1]/top[0])
 	}
 	if len(ratios) == 0 {
 		return 1
 	}
-	slices.Sort(ratios)
-	return ratios[len(ratios)/2]
+	return median(ratios)
+}
+
+// median sorts the values.
+func median[Value cmp.Ordered](values []Value) Value {
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+// lifts describes one node's links. A link's lift is its size over what the
+// strengths of its ends explain, with a few of the node's weakest links added to
+// both so that small counts do not dominate.
+type lifts struct {
+	links          int
+	top            [5]float64 // the greatest lifts, ascending
+	share, padding float64
+}
+
+func (l *lifts) of(weight float32, otherStrength float64) float64 {
+	return (math.Abs(float64(weight)) + l.padding) / (l.share*otherStrength + l.padding)
+}
+
+// liftReader returns a reader for one goroutine.
+func (n *Matrix) liftReader() func(i int) lifts {
+	row, total := n.links.Reader(), floats.Sum(n.strength)
+	return func(i int) (l lifts) {
+		columns, values := row(i)
+		weakest := uint32(math.MaxUint32) // the bits of a magnitude, less 1, so that 0 comes last
+		for _, v := range values {
+			bits := math.Float32bits(v) & math.MaxInt32
+			l.links, weakest = l.links+int(min(bits, 1)), min(weakest, bits-1)
+		}
+		l.share, l.padding = n.strength[i]/total, 3*float64(math.Float32frombits(weakest+1))
+		for at, v := range values {
+			if lift := l.of(v, n.strength[columns[at]]); lift > l.top[0] && v != 0 {
+				l.top[0] = lift
+				for r := 1; r < len(l.top) && l.top[r-1] > l.top[r]; r++ {
+					l.top[r-1], l.top[r] = l.top[r], l.top[r-1]
+				}
+			}
+		}
+		return l
+	}
 }

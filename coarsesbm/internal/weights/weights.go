@@ -65,6 +65,9 @@ func Read(w mat.Matrix, names []string) (*Graph, error) {
 		w = g.undirected(sparse.From(w))
 		g.Links, g.Unit = packed.PackInUnits(w)
 	}
+	if err := g.checkRange(w); err != nil {
+		return nil, err
+	}
 	fraction := func(v float64) bool { return v != math.Trunc(v) }
 	g.Counts = g.Links.Least == 0 && (g.Links.Whole && !fraction(g.Unit) || g.first(w, fraction) == "")
 	for i, peak := range g.Links.Peak {
@@ -81,10 +84,29 @@ func Read(w mat.Matrix, names []string) (*Graph, error) {
 	return g, nil
 }
 
+// checkRange refuses a weight so large that single precision would lose most nodes beside it.
+func (g *Graph) checkRange(w mat.Matrix) error {
+	const faintest = 1e-30 // in units
+	lost := 0
+	for _, peak := range g.Links.Peak {
+		if peak < faintest {
+			lost++
+		}
+	}
+	if g.Links.Largest > 1 || 2*lost <= g.Total || g.first(w, func(v float64) bool { return v != 0 && math.Abs(v) < faintest*g.Unit }) == "" {
+		return nil
+	}
+	return fmt.Errorf("coarsesbm: %s, over 1e30 times those of most nodes; write NaN if it stands for a missing value, or else take logarithms",
+		g.first(w, func(v float64) bool { return math.Abs(v) == g.Unit }))
+}
+
 // Keys gives each node a number that depends on neither the input's order nor the weights' unit.
 func (g *Graph) Keys() []uint64 {
-	return g.Links.Keys(func(i int) string { return Name(g.names, g.Nodes[i]) })
+	return g.Links.Keys(g.Name)
 }
+
+// Name is the name of the node in row i of g.Links.
+func (g *Graph) Name(i int) string { return Name(g.names, g.Nodes[i]) }
 
 // Order drops the isolated nodes and sorts the rest by their keys. Call it once.
 func (g *Graph) Order() {
