@@ -6,14 +6,13 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/spectrum"
-	"github.com/coarsesbm/lab/coarsesbm/internal/weights"
 )
 
 // ChooseK returns the number of communities that the weights support, which is 1
 // if they have none, and the evidence for each candidate. It considers K up to
 // 30 and up to half the nodes, and uses only opts.Names, Raw and Seed.
 func ChooseK(w mat.Matrix, opts Options) (int, []Candidate, error) {
-	g, err := weights.Prepare(w, opts.Names)
+	g, _, err := prepareMixture(w, opts)
 	if err != nil {
 		return 0, nil, err
 	}

@@ -46,12 +46,15 @@ func TestChooseKFindsPlantedCommunities(t *testing.T) {
 
 func TestChooseKFindsNothingInNoise(t *testing.T) {
 	for name, change := range map[string]func(*mixedGraph){
-		"even":         func(g *mixedGraph) { g.sizeSD = 0 },
-		"hubs":         func(g *mixedGraph) { g.sizeSD = 1.2 },
-		"tiny":         func(g *mixedGraph) { g.m = 9 },
-		"sparse hubs":  func(g *mixedGraph) { g.m, g.sizeSD, g.p = 250, 1, 1e-5 },
-		"heavy tails":  func(g *mixedGraph) { g.weight = logNormal(1.5) },
-		"noisy hubs":   func(g *mixedGraph) { g.sizeSD, g.weight = 1, logNormal(0.5) },
+		"even":        func(g *mixedGraph) { g.sizeSD = 0 },
+		"hubs":        func(g *mixedGraph) { g.sizeSD = 1.2 },
+		"tiny":        func(g *mixedGraph) { g.m = 9 },
+		"sparse hubs": func(g *mixedGraph) { g.m, g.sizeSD, g.p = 250, 1, 1e-5 },
+		"heavy tails": func(g *mixedGraph) { g.weight = logNormal(1.5) },
+		"noisy hubs":  func(g *mixedGraph) { g.sizeSD, g.weight = 1, logNormal(0.5) },
+		"sparse, heavy tails": func(g *mixedGraph) {
+			g.m, g.weight = 400, func(_ float64, rng *rand.Rand) float64 { return logNormal(2)(float64(rng.IntN(50)/49), rng) }
+		},
 		"signed":       func(g *mixedGraph) { g.weight = func(_ float64, rng *rand.Rand) float64 { return rng.NormFloat64() } },
 		"large counts": func(g *mixedGraph) { g.m, g.p = 40, 1000 },
 	} {

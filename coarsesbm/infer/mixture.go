@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/simplex"
@@ -19,7 +20,7 @@ const MaxCommunities = 64
 // c-nodes is s_i·s_j·θ_iᵀΩθ_j, for sizes s, shares θ and affinities Ω. If opts.K
 // is 0 it chooses K. It does not use opts.Nu.
 func Mixture(w mat.Matrix, opts Options) (*Estimate, error) {
-	g, err := weights.Prepare(w, opts.Names)
+	g, islands, err := prepareMixture(w, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -59,8 +60,41 @@ func Mixture(w mat.Matrix, opts Options) (*Estimate, error) {
 	} else {
 		e.doubtUnsupported(embedding.Evidence)
 	}
+	e.placeAtAverage(islands)
 	e.NumberBySize(sizes)
 	return e, nil
+}
+
+// prepareMixture returns the graph to fit, and the rows of the c-nodes that it leaves to [Estimate.placeAtAverage].
+func prepareMixture(w mat.Matrix, opts Options) (g *weights.Graph, islands []int, err error) {
+	if g, err = weights.Read(w, opts.Names); err != nil {
+		return nil, nil, err
+	}
+	if !opts.Raw {
+		islands = g.SetAsideIslands()
+	}
+	g.Order()
+	return g, islands, nil
+}
+
+// placeAtAverage gives these c-nodes the mean shares of the rest, and intervals that say nothing.
+func (e *Estimate) placeAtAverage(rows []int) {
+	if len(rows) == 0 {
+		return
+	}
+	average := columnSums(e.Membership)
+	floats.Scale(1/floats.Sum(average), average)
+	for _, i := range rows {
+		e.Membership.SetRow(i, average)
+		e.doubt(i, slices.Max(average))
+	}
+}
+
+// doubt opens c-node i's intervals, and sets its confidence.
+func (e *Estimate) doubt(i int, confidence float64) {
+	e.Confidence[i] = confidence
+	clear(e.Lower.RawRowView(i))
+	e.Upper.SetRow(i, slices.Repeat([]float64{1}, e.K))
 }
 
 // doubtUnsupported says when some of the K patterns are within noise. If all but
@@ -82,9 +116,7 @@ func (e *Estimate) doubtUnsupported(evidence []spectrum.Evidence) {
 	e.note("The data do not support %d communities: the weights show no pattern beyond noise, so the shares are guesses.", e.K)
 	for i := range e.Confidence {
 		if e.Placed(i) {
-			e.Confidence[i] = 1 / float64(e.K)
-			clear(e.Lower.RawRowView(i))
-			e.Upper.SetRow(i, slices.Repeat([]float64{1}, e.K))
+			e.doubt(i, 1/float64(e.K))
 		}
 	}
 }

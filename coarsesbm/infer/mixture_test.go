@@ -269,6 +269,42 @@ func TestDisconnectedPartsAreCommunities(t *testing.T) {
 	}
 }
 
+func TestTinyDisconnectedPartsTakeNoCommunity(t *testing.T) {
+	main, _, _ := mostlyPure.draw(1)
+	m, want := mostlyPure.m, mixtureOf(t, main, infer.Options{})
+	w := mat.DenseCopyOf(main.Grow(8, 8)) // five c-nodes linked to each other, two more, and one alone
+	for i := range 7 {
+		for j := range 7 {
+			if i/5 == j/5 {
+				w.Set(m+i, m+j, 30)
+			}
+		}
+	}
+	e := mixtureOf(t, w, infer.Options{})
+	if e.K != want.K || !mat.EqualApprox(e.Membership.Slice(0, m, 0, e.K), want.Membership, 1e-6) {
+		t.Fatalf("K = %d, and the other c-nodes' shares changed", e.K)
+	}
+	for c := range e.K {
+		if mean := mat.Sum(want.Membership.ColView(c)) / float64(m); math.Abs(e.Membership.At(m, c)-mean) > 1e-6 || e.Lower.At(m, c) != 0 || e.Upper.At(m, c) != 1 {
+			t.Errorf("share %d is %g in [%g, %g], want %g in [0, 1]", c, e.Membership.At(m, c), e.Lower.At(m, c), e.Upper.At(m, c), mean)
+		}
+	}
+	if notes := strings.Join(e.Notes, " "); e.Confidence[m] > 0.5 || e.Placed(m+7) || !strings.Contains(notes, "7 nodes") {
+		t.Errorf("confidence %g, notes %q", e.Confidence[m], notes)
+	}
+}
+
+// Pure c-nodes with about five links each.
+func TestAffinitiesOfNoisyCountsAreNotNegative(t *testing.T) {
+	g := mostlyPure.with(func(g *mixedGraph) { g.m, g.r, g.sizeSD, g.p, g.q = 800, 1, 0, 0.022, 0.0005 })
+	for seed := range uint64(3) {
+		w, _, _ := g.draw(seed)
+		if omega := mixtureOf(t, w, infer.Options{K: g.k}).Affinity; mat.Min(omega) < -0.005*mat.Max(omega) {
+			t.Errorf("seed %d: the affinities are\n%.4f", seed, mat.Formatted(omega))
+		}
+	}
+}
+
 func TestMixtureOfAnyMatrixIsWellFormed(t *testing.T) {
 	weights := []float64{0, 0, 0, 1, 1, 2, 50, 0.3, 1e12, 1e-12, -1, math.NaN()}
 	rapid.Check(t, func(t *rapid.T) {

@@ -124,7 +124,7 @@ func (f *model) fitCorners(stats *statistics, learners []belief, renewNoise bool
 		stats.moment[c*k+c] += 0.1 * weight / n
 		stats.cross[c*k+c] += 0.1 * weight / n
 	}
-	var step, corners mat.Dense
+	var step mat.Dense
 	if step.Solve(moment, cross) != nil {
 		return 0
 	}
@@ -133,20 +133,50 @@ func (f *model) fitCorners(stats *statistics, learners []belief, renewNoise bool
 	}
 	f.velocity.Scale(momentum, f.velocity)
 	f.velocity.Add(f.velocity, &step)
-	corners.Mul(f.velocity, f.corners)
-	corners.Add(&corners, f.corners)
+	if !f.cloud.Signed {
+		f.drawTogether()
+	}
+	corners := f.nextCorners()
 	for c, stretch := range f.rescaling(learners) {
 		floats.Scale(stretch, corners.RawRowView(c))
 	}
-	if !f.move(&corners, renewNoise) {
+	if !f.move(corners, renewNoise) {
 		return 0
 	}
 	return mat.Norm(f.velocity, 2) / math.Sqrt(float64(k)*n/weight)
 }
 
+// nextCorners is where the velocity leads.
+func (f *model) nextCorners() *mat.Dense {
+	corners := new(mat.Dense)
+	corners.Mul(f.velocity, f.corners)
+	corners.Add(corners, f.corners)
+	return corners
+}
+
+// drawTogether turns two corners toward each other if the mean weight between them
+// would be negative, about until it is 0: their simplex is larger than any could be.
+func (f *model) drawTogether() {
+	omega := f.affinity(f.nextCorners())
+	for c := range f.k {
+		velocity := f.velocity.RawRowView(c)
+		for d, between := range omega.RawRowView(c) {
+			if between < 0 && omega.At(c, c) > -between && omega.At(d, d) > -between {
+				pull := -between / omega.At(d, d) / 2
+				velocity[c], velocity[d] = velocity[c]-pull, velocity[d]+pull
+			}
+		}
+	}
+}
+
 // affinity is Ω = AΛAᵀ, the mean weight between corners.
-func (f *model) affinity() *mat.Dense {
+func (f *model) affinity(corners *mat.Dense) *mat.Dense {
 	omega := mat.NewDense(f.k, f.k, nil)
-	omega.Product(f.corners, mat.NewDiagDense(f.k, f.cloud.Metric), f.corners.T())
+	for c := range f.k {
+		dual := floats.MulTo(make([]float64, f.k), corners.RawRowView(c), f.cloud.Metric)
+		for d := range f.k {
+			omega.Set(c, d, floats.Dot(dual, corners.RawRowView(d)))
+		}
+	}
 	return omega
 }

@@ -22,7 +22,7 @@ var densitySpreads = []struct{ sd, weight float64 }{{0.003, 20}, {0.03, 1}, {0.1
 func (f *model) rescaling(learners []belief) []float64 {
 	k := f.k
 	gram, slope, meanSize := f.regressSizes(learners)
-	equalDensity, omega := mat.NewVecDense(k, nil), f.affinity()
+	equalDensity, omega := mat.NewVecDense(k, nil), f.affinity(f.corners)
 	for c := range k {
 		within := omega.At(c, c)
 		if rowSum := floats.Sum(omega.RawRowView(c)); within*float64(k) < rowSum { // disassortative: Ω_kk may be 0

@@ -27,7 +27,8 @@ type Cloud struct {
 	Sizes  []float64 // fine nodes in each c-node; nil if unknown
 	// Rough says that K dimensions leave structure out. Such points lie on no
 	// simplex, and one grown to hold them all would have no point near a corner.
-	Rough bool
+	Rough  bool
+	Signed bool // mean weights may be negative
 }
 
 // Posterior summarises each c-node's shares.

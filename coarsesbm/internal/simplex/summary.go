@@ -15,7 +15,7 @@ func (f *model) summarise(result *Posterior, learners []belief) {
 	const sweepsFromScratch = 4
 	m, k := f.cloud.Points.Dims()
 	result.Shares, result.Lower, result.Upper = mat.NewDense(m, k, nil), mat.NewDense(m, k, nil), mat.NewDense(m, k, nil)
-	result.Confidence, result.Affinity = make([]float64, m), f.affinity()
+	result.Confidence, result.Affinity = make([]float64, m), f.affinity(f.corners)
 	parallel.Blocks(m, max(blockSize, m/256), func(lo, hi int) {
 		coarse, fine := newTeam(f, coarseGrid), newTeam(f, fineGrid)
 		for ; lo < hi; lo += teamSize {

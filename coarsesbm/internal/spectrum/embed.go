@@ -44,7 +44,7 @@ func (n *Matrix) embed(k int, end eigen.End) (*Embedding, error) {
 		return nil, err
 	}
 	e := &Embedding{Evidence: n.evidence(p, k), Unit: n.unit, Offset: n.unit * n.offset}
-	e.Metric, e.Strength, e.Points = p.values, n.strength, p.vectors.Dense()
+	e.Metric, e.Strength, e.Points, e.Signed = p.values, n.strength, p.vectors.Dense(), n.signed
 	for i, a := range n.scale {
 		floats.Scale(1/a, e.Points.RawRowView(i))
 	}
@@ -74,7 +74,7 @@ func (n *Matrix) spread(residual []float64, level float64) []float64 {
 		expected[i] = a * a * n.strength[i]
 	}
 	sum, total := floats.Sum(expected), floats.Sum(residual)
-	dispersion := level * level * float64(n.size) * floats.Sum(n.strength) / (sum * sum)
+	dispersion := level * level * float64(n.size) * n.total / (sum * sum)
 	const own = 0.5
 	for i, r := range residual {
 		expected[i] = dispersion * (1 - own + own*r/total*sum/expected[i])
@@ -92,7 +92,7 @@ func (n *Matrix) noiseOf(e *Embedding, level float64) func(z []float64) *mat.Den
 		gain[a] = math.Copysign(2/max(math.Abs(value)+math.Sqrt(max(value*value-4*level*level, 0)), 2*level), value)
 	}
 	stride := (n.size + 20_000 - 1) / 20_000 // this many nodes settle a K×K matrix
-	total, relativeSpread := floats.Sum(n.strength), floats.ScaleTo(make([]float64, n.size), float64(n.size)/floats.Sum(e.Spread), e.Spread)
+	relativeSpread := floats.ScaleTo(make([]float64, n.size), float64(n.size)/floats.Sum(e.Spread), e.Spread)
 	const background = 0.1 // of the mean variance is on every pair, however small its fitted mean
 	return func(z []float64) *mat.Dense {
 		dual, y, shape := floats.MulTo(make([]float64, k), z, e.Metric), make([]float64, k), make([]float64, 0, n.size/stride+1)
@@ -102,7 +102,7 @@ func (n *Matrix) noiseOf(e *Embedding, level float64) func(z []float64) *mat.Den
 		sum, cov := floats.Sum(shape)+1e-300, mat.NewDense(k, k, nil)
 		for at, mean := range shape {
 			j := at * stride
-			even := float64(stride) * n.strength[j] / total
+			even := float64(stride) * n.strength[j] / n.total
 			variance := mean/sum + background*even
 			if n.signed {
 				variance = even

@@ -31,6 +31,7 @@ type Matrix struct {
 	offset   float64     // lifts signed weights so that every node has a positive strength
 	hidden   *sparse.CSR // W_ij + offset at the hidden entries
 	strength []float64   // Σ_j |W_ij| + offset
+	total    float64     // of the strengths
 	ceiling  []float64   // the largest W_ij + offset of each row
 	scale    []float64   // a
 	observed []float64   // Σ_j N_ij² over the entries that are not hidden
@@ -73,8 +74,7 @@ func (n *Matrix) load(links *packed.Matrix, unit float64) {
 	n.hide()
 
 	// Weak nodes are scaled as if they had a few more links, or their noise would lead.
-	mean := floats.Sum(n.strength) / float64(n.size)
-	typicalLink := n.links.Squares / floats.Sum(n.strength)
+	mean, typicalLink := n.total/float64(n.size), n.links.Squares/n.total
 	n.padding = 0.1*mean + min(mean, 3*typicalLink)
 	n.rescale(0.5) // suits Poisson noise
 }
@@ -106,14 +106,14 @@ func (n *Matrix) hide() {
 	floats.AddConst(n.offset*float64(m)+1e-30, n.strength)
 	floats.AddConst(n.offset, n.ceiling)
 
-	total := floats.Sum(n.strength)
+	n.total = floats.Sum(n.strength)
 	n.hidden = &sparse.CSR{Rows: m, Cols: m, Start: make([]int, m+1)}
 	for i := range m {
 		columns, _ := missing.Row(i)
 		n.hidden.Index = append(append(n.hidden.Index, columns...), int32(i))
 		slices.Sort(n.hidden.Index[n.hidden.Start[i]:])
 		for _, j := range n.hidden.Index[n.hidden.Start[i]:] {
-			guess := n.strength[i] * n.strength[j] / total
+			guess := n.strength[i] * n.strength[j] / n.total
 			if int(j) == i {
 				guess = self[i] + n.offset
 			}
@@ -125,7 +125,7 @@ func (n *Matrix) hide() {
 
 // rescale sets a.
 func (n *Matrix) rescale(exponent float64) {
-	scale, mean := make([]float64, n.size), floats.Sum(n.strength)/float64(n.size)
+	scale, mean := make([]float64, n.size), n.total/float64(n.size)
 	for i, strength := range n.strength {
 		scale[i] = math.Pow((strength+n.padding)/mean, -exponent) / math.Sqrt(mean)
 	}
@@ -152,10 +152,12 @@ func (n *Matrix) rescale(exponent float64) {
 	}
 }
 
-// plausible limits a hidden entry to the largest weight of its rows, and in N to
-// the length of those rows. Otherwise a node could become a pattern by itself.
+// plausible limits a hidden entry to the largest weight of its rows, in N to the
+// length of those rows, and to what a community of 1/mostLift of the graph would
+// give it. Otherwise a node, or two in a sparse graph, could become a pattern.
 func (n *Matrix) plausible(i, j int, weight float64) float64 {
-	limit := min(n.ceiling[i], n.ceiling[j], math.Sqrt(min(n.observed[i], n.observed[j]))/(n.scale[i]*n.scale[j]))
+	const mostLift = 64
+	limit := min(n.ceiling[i], n.ceiling[j], mostLift*n.strength[i]/n.total*n.strength[j], math.Sqrt(min(n.observed[i], n.observed[j]))/(n.scale[i]*n.scale[j]))
 	return min(max(weight, -limit), limit)
 }
 

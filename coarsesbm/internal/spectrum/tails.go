@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 var roots = [...]func(float64) float64{2: math.Sqrt, 3: math.Cbrt, 4: func(v float64) float64 { return math.Sqrt(math.Sqrt(v)) }}
@@ -30,7 +28,7 @@ func (n *Matrix) rootDegree() int {
 
 // tailRatio is the median, over some nodes, of the strongest link's lift over the fifth strongest's.
 func (n *Matrix) tailRatio() float64 {
-	const sample, fewestLinks = 64, 10
+	const sample, fewestLinks = 64, 5
 	var ratios []float64
 	read := n.liftReader()
 	for i := 0; i < n.size; i += (n.size + sample - 1) / sample {
@@ -65,7 +63,7 @@ func (l *lifts) of(weight float32, otherStrength float64) float64 {
 
 // liftReader returns a reader for one goroutine.
 func (n *Matrix) liftReader() func(i int) lifts {
-	row, total := n.links.Reader(), floats.Sum(n.strength)
+	row := n.links.Reader()
 	return func(i int) (l lifts) {
 		columns, values := row(i)
 		weakest := uint32(math.MaxUint32) // the bits of a magnitude, less 1, so that 0 comes last
@@ -73,7 +71,7 @@ func (n *Matrix) liftReader() func(i int) lifts {
 			bits := math.Float32bits(v) & math.MaxInt32
 			l.links, weakest = l.links+int(min(bits, 1)), min(weakest, bits-1)
 		}
-		l.share, l.padding = n.strength[i]/total, 3*float64(math.Float32frombits(weakest+1))
+		l.share, l.padding = n.strength[i]/n.total, 3*float64(math.Float32frombits(weakest+1))
 		for at, v := range values {
 			if lift := l.of(v, n.strength[columns[at]]); lift > l.top[0] && v != 0 {
 				l.top[0] = lift
