@@ -9,8 +9,8 @@ import (
 )
 
 // densitySpreads is the prior on how much ½·ln Ω_kk differs between communities.
-// Most of it lies on the paper's model, in which they do not differ.
-var densitySpreads = []struct{ sd, weight float64 }{{0.003, 20}, {0.03, 1}, {0.1, 1}, {0.3, 1}, {1, 1}}
+// Half of it lies on the paper's model, in which they do not differ.
+var densitySpreads = []struct{ sd, weight float64 }{{0.003, 4}, {0.03, 1}, {0.1, 1}, {0.3, 1}, {1, 1}}
 
 // rescaling returns the factor by which to stretch each corner.
 //
