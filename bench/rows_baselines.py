@@ -17,7 +17,7 @@ from cdlib.algorithms.internal import BIGCLAM
 from harness import Bench, Row, speedup
 from instances import balanced
 
-M, R, K, GRAPHS = 150, 50, 5, 3
+M, R, K, GRAPHS = 150, 50, 5, 30
 P, Q = 500 * log(30000) / 30000, 50 * log(30000) / 30000
 
 Cover = list[list[int]]
