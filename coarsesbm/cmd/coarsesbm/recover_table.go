@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -39,27 +40,35 @@ func (r recoverResult) table(w *strings.Builder, saved string) {
 	}
 }
 
+// memberships aligns the numbers itself, as they are of one width and may be millions.
 func (r recoverResult) memberships(w *strings.Builder) {
-	w.WriteString("node")
+	w.WriteString("node\t")
 	for c := range r.K {
-		fmt.Fprintf(w, "\tc%d", c+1)
+		fmt.Fprintf(w, "c%-4d ", c+1)
 	}
-	w.WriteString("\tconfidence\n")
+	w.WriteString("confidence\n")
 	for i, name := range r.Nodes {
-		w.WriteString(printable(name))
+		w.WriteString(printable(name) + "\t")
 		if r.Membership[i] == nil {
-			w.WriteString(strings.Repeat("\t-", r.K))
+			w.WriteString(strings.Repeat("-     ", r.K))
 		}
 		for _, share := range r.Membership[i] {
-			fmt.Fprintf(w, "\t%.2f", share)
+			writeFraction(w, share, "  ")
 		}
 		if r.Confidence != nil && r.Confidence[i] != nil {
-			fmt.Fprintf(w, "\t%.2f\n", *r.Confidence[i])
+			writeFraction(w, *r.Confidence[i], "\n")
 		} else {
-			w.WriteString("\t-\n")
+			w.WriteString("-\n")
 		}
 	}
 	w.WriteString("\n")
+}
+
+// writeFraction is %.2f for a number from 0 to 1, many times as fast.
+func writeFraction(w *strings.Builder, fraction float64, then string) {
+	hundredths := byte(math.RoundToEven(100 * fraction))
+	w.Write([]byte{'0' + hundredths/100, '.', '0' + hundredths/10%10, '0' + hundredths%10})
+	w.WriteString(then)
 }
 
 func (r recoverResult) communities(w *strings.Builder) {

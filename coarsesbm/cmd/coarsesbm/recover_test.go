@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"image/png"
 	"math"
 	"os"
@@ -74,5 +75,14 @@ func TestRecoverRefusesBeforeWorking(t *testing.T) {
 	mustRefuse(t, invoke("recover", graph, "--out", filepath.Join(folder, "t.csv"), "--plot", filepath.Join(folder, "f.bmp")), ".png")
 	if left, _ := os.ReadDir(folder); len(left) > 0 {
 		t.Errorf("left %v behind", left)
+	}
+}
+
+func TestFractionsArePrintedToTwoPlaces(t *testing.T) {
+	for i := range 1025 {
+		var got strings.Builder
+		if writeFraction(&got, float64(i)/1024, "|"); got.String() != fmt.Sprintf("%.2f|", float64(i)/1024) {
+			t.Errorf("%d/1024 is printed as %s", i, &got)
+		}
 	}
 }
