@@ -2,6 +2,8 @@ package simplex
 
 import (
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
 )
 
 // belief is what is kept of one c-node between sweeps. Expectation propagation
@@ -25,7 +27,7 @@ func newBeliefs(n, k int) []belief {
 type statistics struct {
 	all           []float64
 	zeros, atKnot []float64
-	moment, cross []float64 // K×K: Σ w·E[θθᵀ], its upper triangle, and Σ w·E[θ]θ̂ᵀ, with w one over the noise
+	moment, cross []float64 // K×K: Σ w·E[θθᵀ] and Σ w·E[θ]θ̂ᵀ, with w one over the noise
 	score, info   []float64 // of the likelihood in each share's extra noise
 }
 
@@ -159,25 +161,25 @@ func (w *worker) observe() {
 	scale := w.cloud.Spread[b.node] * strength / (perSize * b.size * b.size)
 	for c, share := range b.shares {
 		if share > 0 {
-			addScaled(w.cov, scale*share*w.strength[c], w.cornerNoise[c])
+			floats.AddScaled(w.cov, scale*share*w.strength[c], w.cornerNoise[c])
 		}
 		w.cov[c*k+c] += w.extra[c]/b.size + unexplained*unexplained + leastVariance
 	}
-	rowSums, total := w.column, 0.0
-	for c := range k {
-		rowSums[c] = 0
+	// JΣJᵀ = Σ − θgᵀ − gθᵀ, where g = Σ1 − θ·(1ᵀΣ1)/2.
+	g, total := w.column, 0.0
+	for c := range g {
+		sum := 0.0
 		for _, v := range w.cov[c*k:][:k] {
-			rowSums[c] += v
+			sum += v
 		}
-		total += rowSums[c]
+		g[c], total = sum, total+sum
 	}
+	addScaled(g, -total/2, b.shares)
+	vector.AddOuter(w.cov, -1, b.shares, g)
+	vector.AddOuter(w.cov, -1, g, b.shares)
 	w.noise = 0
-	for c, share := range b.shares {
-		row := w.cov[c*k:][:k]
-		for d, other := range b.shares {
-			row[d] += share*(other*total-rowSums[d]) - other*rowSums[c]
-		}
-		w.noise += row[c]
+	for c := range k {
+		w.noise += w.cov[c*k+c]
 		x[c] = (x[c] + (b.size-sum)/float64(k)) / b.size
 	}
 	if !(w.noise > 0 && w.noise < mostNoise && floats.Dot(x, x) < mostNoise) {
@@ -207,27 +209,18 @@ func (w *worker) multiply(c int, precision, shift float64) {
 	if precision == 0 && shift == 0 {
 		return
 	}
-	// Only the upper triangle of the covariance is kept.
-	k, column, cov, mean := w.k, w.column, w.cov, w.mean
-	for d := range column {
-		column[d] = cov[min(c, d)*k+max(c, d)]
-	}
+	column := w.column
+	copy(column, w.cov[c*w.k:])
 	gain := 1 / (1 + precision*column[c])
-	move, shrink := gain*(shift-precision*mean[c]), gain*precision
-	for d, v := range column {
-		mean[d] += move * v
-		addScaled(cov[d*k+d:d*k+k], -shrink*v, column[d:])
-	}
+	addScaled(w.mean, gain*(shift-precision*w.mean[c]), column)
+	vector.AddOuter(w.cov, -gain*precision, column, column)
 }
 
 func (w *worker) addMoments(stats *statistics) {
-	k, weight := w.k, 1/w.noise
-	for c, mean := range w.mean {
-		for d := c; d < k; d++ {
-			stats.moment[c*k+d] += weight * (w.cov[c*k+d] + mean*w.mean[d])
-		}
-		addScaled(stats.cross[c*k:][:k], weight*mean, w.observed)
-	}
+	weight := 1 / w.noise
+	floats.AddScaled(stats.moment, weight, w.cov)
+	vector.AddOuter(stats.moment, weight, w.mean, w.mean)
+	vector.AddOuter(stats.cross, weight, w.mean, w.observed)
 }
 
 // addScaled adds scale·src to dst. It is inlined, which matters at lengths of about K.

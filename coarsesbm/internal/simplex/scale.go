@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
 )
 
 // densitySpreads is the prior on how much ½·ln Ω_kk differs between communities.
@@ -86,11 +88,7 @@ func (f *model) regressSizes(learners []belief) (gram *mat.SymDense, slope *mat.
 		if f.cloud.Sizes != nil {
 			row[stated] = math.Log(f.cloud.Sizes[b.node])
 		}
-		for c, v := range row {
-			if v != 0 {
-				addScaled(sums[c*(k+3):][:k+3], v, row)
-			}
-		}
+		vector.AddOuter(sums, 1, row, row)
 	}
 	moments := mat.NewDense(k+3, k+3, sums)
 	eliminate(moments, constant)
@@ -115,7 +113,5 @@ func eliminate(moments *mat.Dense, variable int) {
 	if pivot[variable] < 1e-6 {
 		return
 	}
-	for c, v := range pivot {
-		addScaled(moments.RawRowView(c), -v/pivot[variable], pivot)
-	}
+	vector.AddOuter(moments.RawMatrix().Data, -1/pivot[variable], pivot, pivot)
 }

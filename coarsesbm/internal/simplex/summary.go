@@ -122,7 +122,7 @@ func (w *worker) confidence(main int) float64 {
 		}
 		// The marginals keep variance that the Gaussian may not: see sweep.
 		a, b := &w.marginals[main], &w.marginals[c]
-		correlation := w.cov[min(main, c)*k+max(main, c)] / math.Sqrt(max(w.cov[main*k+main], leastVariance)*max(w.cov[c*k+c], leastVariance))
+		correlation := w.cov[main*k+c] / math.Sqrt(max(w.cov[main*k+main], leastVariance)*max(w.cov[c*k+c], leastVariance))
 		variance := a.variance + b.variance - 2*correlation*math.Sqrt(max(a.variance*b.variance, 0))
 		beaten := min(distuv.UnitNormal.CDF((b.mean-a.mean)/math.Sqrt(max(variance, leastVariance))), 0.5)
 		odds += beaten / (1 - beaten)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/eigen"
 	"github.com/coarsesbm/lab/coarsesbm/internal/simplex"
+	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
 )
 
 // Embedding places the nodes in K dimensions.
@@ -109,9 +110,7 @@ func (n *Matrix) noiseOf(e *Embedding, level float64) func(z []float64) *mat.Den
 			}
 			variance *= relativeSpread[j] * (n.scale[j] * n.scale[j]) * (n.scale[j] * n.scale[j])
 			floats.MulTo(y, e.Points.RawRowView(j), gain)
-			for a, v := range y {
-				floats.AddScaled(cov.RawRowView(a), variance*v, y)
-			}
+			vector.AddOuter(cov.RawMatrix().Data, variance, y, y)
 		}
 		return cov
 	}

@@ -66,6 +66,14 @@ func combine(dst, scales []float32, index []int32, src []float32, stride int) {
 	combineAVX2(&dst[0], len(dst), &src[0], stride, &index[0], &ahead[0], &scales[0], len(index))
 }
 
+func addOuter(a []float64, scale float64, x, y []float64) {
+	if !useAVX2 {
+		addOuterGo(a, scale, x, y)
+		return
+	}
+	addOuterAVX2(&a[0], &x[0], len(x), &y[0], len(y), scale)
+}
+
 func exponentiate(x []float32) (top, sum float32) {
 	if !useAVX2 {
 		return exponentiateGo(x)

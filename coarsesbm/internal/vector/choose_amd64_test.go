@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 )
 
@@ -131,4 +132,24 @@ func TestInstructionSetsGiveTheSameBits(t *testing.T) {
 	if products[0] != products[1] || summaries[0] != summaries[1] {
 		t.Errorf("got %v and %+v", products, summaries)
 	}
+}
+
+func TestAddOuterMatchesItsTwin(t *testing.T) {
+	twins(t, func(t *rapid.T, rng *rand.Rand, _ int) {
+		reals := func(n int) []float64 {
+			values := make([]float64, n)
+			for i := range values {
+				values[i] = rng.NormFloat64()
+			}
+			return values
+		}
+		x, y := reals(1+rng.IntN(13)), reals(1+rng.IntN(13))
+		got := reals(len(x)*len(y) + 4) // the last four must stay as they are
+		want := slices.Clone(got)
+		AddOuter(got, -1.5, x, y)
+		addOuterGo(want, -1.5, x, y)
+		if !floats.EqualApprox(got, want, 1e-14) {
+			t.Fatalf("got %v, and %v in Go", got, want)
+		}
+	})
 }

@@ -14,6 +14,8 @@ func combine(dst, scales []float32, index []int32, src []float32, stride int) {
 	combineGo(dst, scales, index, src, stride)
 }
 
+func addOuter(a []float64, scale float64, x, y []float64) { addOuterGo(a, scale, x, y) }
+
 func exponentiate(x []float32) (top, sum float32) { return exponentiateGo(x) }
 
 func pack[T Element](*Summary, []T, []float64, []uint32, []uint32, int, float64) int {

@@ -56,4 +56,7 @@ func multiplyAVX2(dst *float32, a *float32, b *float32, n int)
 func combineAVX2(dst *float32, n int, src *float32, stride int, index *int32, ahead *int32, scales *float32, terms int)
 
 //go:noescape
+func addOuterAVX2(a *float64, x *float64, rows int, y *float64, n int, scale float64)
+
+//go:noescape
 func exponentiateAVX2(x *float32, n int, floor float32) (top float32, sum float32)

@@ -2099,6 +2099,63 @@ done16:
 	VZEROUPPER
 	RET
 
+// func addOuterAVX2(a *float64, x *float64, rows int, y *float64, n int, scale float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·addOuterAVX2(SB), NOSPLIT, $0-48
+	MOVQ         a+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         rows+16(FP), DX
+	MOVQ         y+24(FP), BX
+	MOVQ         n+32(FP), SI
+	MOVSD        scale+40(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         SI, DI
+
+columns4:
+	CMPQ   SI, $0x04
+	JLT    done4
+	VMULPD (BX), Y0, Y1
+	MOVQ   AX, R8
+	XORQ   R9, R9
+
+row4:
+	VBROADCASTSD (CX)(R9*8), Y2
+	VFMADD213PD  (R8), Y1, Y2
+	VMOVUPD      Y2, (R8)
+	LEAQ         (R8)(DI*8), R8
+	ADDQ         $0x01, R9
+	CMPQ         R9, DX
+	JLT          row4
+	ADDQ         $0x20, AX
+	ADDQ         $0x20, BX
+	SUBQ         $0x04, SI
+	JMP          columns4
+
+done4:
+columns1:
+	CMPQ   SI, $0x01
+	JLT    done1
+	VMULSD (BX), X0, X1
+	MOVQ   AX, R8
+	XORQ   R9, R9
+
+row1:
+	VBROADCASTSD (CX)(R9*8), Y2
+	VFMADD213SD  (R8), X1, X2
+	VMOVSD       X2, (R8)
+	LEAQ         (R8)(DI*8), R8
+	ADDQ         $0x01, R9
+	CMPQ         R9, DX
+	JLT          row1
+	ADDQ         $0x08, AX
+	ADDQ         $0x08, BX
+	SUBQ         $0x01, SI
+	JMP          columns1
+
+done1:
+	VZEROUPPER
+	RET
+
 // func exponentiateAVX2(x *float32, n int, floor float32) (top float32, sum float32)
 // Requires: AVX, AVX2, FMA3, SSE
 TEXT ·exponentiateAVX2(SB), NOSPLIT, $0-32

@@ -1,4 +1,4 @@
-// Package vector holds the inner loops of recovery, in single precision.
+// Package vector holds the inner loops of recovery, nearly all in single precision.
 //
 // On amd64 they run in AVX2 or AVX-512, with identical results. Each has a twin in
 // plain Go, which rounds differently: other processors and the purego build tag
@@ -47,6 +47,9 @@ func Combine(dst, scales []float32, index []int32, src []float32, stride int) {
 // Exponentiate replaces each x by e^(x−top), where top is the largest of them,
 // and returns top and the sum of the results.
 func Exponentiate(x []float32) (top, sum float32) { return exponentiate(x[:padded(len(x))]) }
+
+// AddOuter adds scale·x·yᵀ to a, whose rows are as long as y. Neither is empty or overlaps a.
+func AddOuter(a []float64, scale float64, x, y []float64) { addOuter(a[:len(x)*len(y)], scale, x, y) }
 
 func padded(n int) int {
 	if n == 0 || n%Lanes != 0 {
@@ -98,4 +101,13 @@ func exponentiateGo(x []float32) (top, sum float32) {
 		}
 	}
 	return top, sum
+}
+
+func addOuterGo(a []float64, scale float64, x, y []float64) {
+	for i, factor := range x {
+		row := a[i*len(y):][:len(y)]
+		for j, v := range y {
+			row[j] += factor * (scale * v)
+		}
+	}
 }

@@ -50,6 +50,7 @@ func main() {
 	}
 	multiply()
 	combine()
+	addOuter()
 	exponentiate()
 	build.Generate()
 }
