@@ -1,6 +1,7 @@
 """General mixtures: accuracy, speed beside KL-NMF, and the cost of choosing K."""
 
 import json
+import time
 from collections.abc import Iterator
 from itertools import product
 
@@ -26,6 +27,7 @@ def kl_nmf_seconds(case: Instance) -> float:
 
 
 def fit_seconds(bench: Bench, path: str, *flags: object) -> float:
+    time.sleep(1)  # the peers' threads go on spinning for a while after their work
     runs = (bench.command("recover", path, "--json", "--no-check", *flags) for _ in range(3))
     return min(json.loads(run)["seconds"]["fit"] for run in runs)
 
