@@ -62,17 +62,8 @@ func (g *Graph) Summary() Summary {
 
 // eachWeight visits the entries that are not zero, row by row.
 func eachWeight(w mat.Matrix, visit func(i, j int, v float64)) {
-	dense, isDense := w.(*mat.Dense)
-	if !isDense {
-		sparse.From(w).DoNonZero(visit)
-		return
-	}
-	for i := range dense.RawMatrix().Rows {
-		for j, v := range dense.RawRowView(i) {
-			if v != 0 {
-				visit(i, j, v)
-			}
-		}
+	for e := range sparse.NonZeros(w) {
+		visit(int(e.Row), int(e.Col), e.Value)
 	}
 }
 

@@ -19,7 +19,7 @@ type Options struct {
 	R     int       // fine nodes in every c-node; 0 if unknown or unequal
 	Sizes []float64 // fine nodes in each c-node; nil if unknown
 	Names []string  // of the c-nodes, for messages and for breaking ties; nil means "0", "1", …
-	Raw   bool      // take no root of heavy-tailed weights, and cut no wild one down
+	Raw   bool      // take no root of heavy tails, cut no wild link down, and set no tiny part aside
 	Seed  uint64    // 0 is an ordinary seed
 }
 

@@ -21,7 +21,7 @@ type recoverCommand struct {
 	R      *int   `help:"Fine nodes in every c-node." xor:"size"`
 	Sizes  string `help:"A node,size table of the fine nodes in each c-node." xor:"size" placeholder:"S.csv"`
 	Method string `help:"Run a baseline instead: m-nmf, slpa, nnsed or bigclam." placeholder:"NAME"`
-	Raw    bool   `help:"Use the weights as they are: take no root of heavy tails, and cut no wild link down."`
+	Raw    bool   `help:"Use the weights as they are: take no root of heavy tails, cut no wild link down, and set no tiny part aside."`
 	Check  *bool  `help:"Test the paper's assumptions on the graph. It is done by default unless --nu or --method is given." negatable:""`
 	Out    string `help:"Save the result as .csv, .tsv, .json or .graphml." placeholder:"T.csv"`
 	Plot   string `help:"Save a picture as .png, .svg or .pdf." placeholder:"F.png"`

@@ -122,10 +122,3 @@ func (p *packer) matrix(s storage) *Matrix {
 	w.Symmetric = skew == 0
 	return w
 }
-
-// Product returns W·X for a gonum matrix X.
-func (w *Matrix) Product(x *mat.Dense) *mat.Dense {
-	product := vector.NewBlock(x.Dims())
-	w.Mul(product, vector.BlockOf(x))
-	return product.Dense()
-}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/coarsesbm/lab/coarsesbm/internal/packed"
 	"github.com/coarsesbm/lab/coarsesbm/internal/sparse"
+	"github.com/coarsesbm/lab/coarsesbm/internal/vector"
 )
 
 // hollow draws a symmetric matrix with a zero diagonal, in any of the storage types.
@@ -51,7 +52,8 @@ func TestProductAndSummaryAgreeWithGonum(t *testing.T) {
 		var want mat.Dense
 		want.Mul(w, x)
 		for _, p := range bothForms(w) {
-			if !mat.EqualApprox(p.Product(x), &want, 1e-5) {
+			product := vector.NewBlock(x.Dims())
+			if p.Mul(product, vector.BlockOf(x)); !mat.EqualApprox(product.Dense(), &want, 1e-5) {
 				t.Fatal("wrong product")
 			}
 			got := []float64{floats.Sum(p.Degree), math.Sqrt(p.Squares), p.Least, p.Largest}

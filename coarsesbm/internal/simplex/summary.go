@@ -2,6 +2,7 @@ package simplex
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -12,31 +13,36 @@ import (
 
 // summarise places every c-node under the fitted model.
 func (f *model) summarise(result *Posterior, learners []belief) {
-	const sweepsFromScratch = 4
 	m, k := f.cloud.Points.Dims()
 	result.Shares, result.Lower, result.Upper = mat.NewDense(m, k, nil), mat.NewDense(m, k, nil), mat.NewDense(m, k, nil)
 	result.Confidence, result.Affinity = make([]float64, m), f.affinity(f.corners)
 	parallel.Blocks(m, max(blockSize, m/256), func(lo, hi int) {
-		coarse, fine := newTeam(f, coarseGrid), newTeam(f, fineGrid)
-		for ; lo < hi; lo += teamSize {
-			var some []belief
-			if len(learners) == m {
-				some = learners[lo:min(lo+teamSize, hi)]
-			} else {
-				some = newBeliefs(min(teamSize, hi-lo), k)
-				for i := range some {
-					some[i].node = lo + i
-				}
-				for range sweepsFromScratch {
-					coarse.sweep(some, nil)
-				}
-			}
+		beliefs, fine := f.beliefsOf(lo, hi, learners), newTeam(f, fineGrid)
+		for some := range slices.Chunk(beliefs, teamSize) {
 			fine.sweep(some, nil)
 			for i := range some {
 				fine[i].report(result, len(learners))
 			}
 		}
 	})
+}
+
+// beliefsOf returns settled beliefs for c-nodes lo to hi−1: the learners' own, if every c-node is one.
+func (f *model) beliefsOf(lo, hi int, learners []belief) []belief {
+	const sweepsFromScratch = 4
+	if len(learners) == len(f.cloud.Strength) {
+		return learners[lo:hi]
+	}
+	beliefs, coarse := newBeliefs(hi-lo, f.k), newTeam(f, coarseGrid)
+	for i := range beliefs {
+		beliefs[i].node = lo + i
+	}
+	for some := range slices.Chunk(beliefs, teamSize) {
+		for range sweepsFromScratch {
+			coarse.sweep(some, nil)
+		}
+	}
+	return beliefs
 }
 
 // report fills in the c-node's row, given that the model was learnt from n c-nodes.
@@ -120,7 +126,7 @@ func (w *worker) confidence(main int) float64 {
 		if c == main {
 			continue
 		}
-		// The marginals keep variance that the Gaussian may not: see sweep.
+		// The marginals keep variance that the Gaussian may not: see updateFactor.
 		a, b := &w.marginals[main], &w.marginals[c]
 		correlation := w.cov[main*k+c] / math.Sqrt(max(w.cov[main*k+main], leastVariance)*max(w.cov[c*k+c], leastVariance))
 		variance := a.variance + b.variance - 2*correlation*math.Sqrt(max(a.variance*b.variance, 0))

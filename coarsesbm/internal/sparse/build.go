@@ -2,6 +2,7 @@ package sparse
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -58,6 +59,31 @@ func From(w mat.Matrix) *CSR {
 		}).Transposed()
 	}
 	return fromDense(mat.DenseCopyOf(w))
+}
+
+// NonZeros yields w's entries row by row. It does not copy a *mat.Dense or a *CSR.
+func NonZeros(w mat.Matrix) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		if dense, ok := w.(*mat.Dense); ok {
+			for i := range dense.RawMatrix().Rows {
+				for j, v := range dense.RawRowView(i) {
+					if v != 0 && !yield(Entry{int32(i), int32(j), v}) {
+						return
+					}
+				}
+			}
+			return
+		}
+		a := From(w)
+		for i := range a.Rows {
+			columns, values := a.Row(i)
+			for at, j := range columns {
+				if !yield(Entry{int32(i), j, values[at]}) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func fromDense(w *mat.Dense) *CSR {

@@ -2111,7 +2111,7 @@ TEXT ·addOuterAVX2(SB), NOSPLIT, $0-48
 	VBROADCASTSD X0, Y0
 	MOVQ         SI, DI
 
-columns4:
+piece4:
 	CMPQ   SI, $0x04
 	JLT    done4
 	VMULPD (BX), Y0, Y1
@@ -2129,10 +2129,10 @@ row4:
 	ADDQ         $0x20, AX
 	ADDQ         $0x20, BX
 	SUBQ         $0x04, SI
-	JMP          columns4
+	JMP          piece4
 
 done4:
-columns1:
+piece1:
 	CMPQ   SI, $0x01
 	JLT    done1
 	VMULSD (BX), X0, X1
@@ -2150,7 +2150,7 @@ row1:
 	ADDQ         $0x08, AX
 	ADDQ         $0x08, BX
 	SUBQ         $0x01, SI
-	JMP          columns1
+	JMP          piece1
 
 done1:
 	VZEROUPPER

@@ -55,6 +55,9 @@ func Read(w mat.Matrix, names []string) (*Graph, error) {
 		g.Nodes[i], g.Diagonal = i, g.Diagonal || w.At(i, i) != 0
 	}
 	clean := g.Links.Symmetric && g.Links.Largest < math.Inf(1)
+	if !clean {
+		w = sparse.From(w) // once, for all the passes below
+	}
 	if !clean || g.Links.Least < 0 {
 		g.Negative = g.first(w, func(v float64) bool { return v < 0 })
 	}
@@ -118,28 +121,11 @@ func (g *Graph) Order() {
 	}
 }
 
-// first describes the first entry off the diagonal that matches.
+// first describes the first non-zero entry off the diagonal that matches.
 func (g *Graph) first(w mat.Matrix, matches func(v float64) bool) string {
-	describe := func(i, j int) string {
-		return fmt.Sprintf("the weight between %q and %q is %g", Name(g.names, i), Name(g.names, j), w.At(i, j))
-	}
-	if dense, ok := w.(*mat.Dense); ok {
-		for i := range g.Total {
-			for j, v := range dense.RawRowView(i) {
-				if j != i && matches(v) {
-					return describe(i, j)
-				}
-			}
-		}
-		return ""
-	}
-	compressed := sparse.From(w)
-	for i := range g.Total {
-		columns, values := compressed.Row(i)
-		for at, j := range columns {
-			if int(j) != i && matches(values[at]) {
-				return describe(i, int(j))
-			}
+	for e := range sparse.NonZeros(w) {
+		if e.Row != e.Col && matches(e.Value) {
+			return fmt.Sprintf("the weight between %q and %q is %g", Name(g.names, int(e.Row)), Name(g.names, int(e.Col)), e.Value)
 		}
 	}
 	return ""

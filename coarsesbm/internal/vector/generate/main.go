@@ -2,6 +2,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -96,6 +98,20 @@ func loop(label string, n reg.Register, step int, body func(i reg.Register)) {
 	build.ADDQ(operand.U8(step), i)
 	build.CMPQ(i, n)
 	build.JLT(operand.LabelRef(label))
+}
+
+// inPieces emits, for each width in turn: for ; n >= width; n -= width { body(width) }.
+func inPieces(n reg.Register, widths []int, body func(width int)) {
+	for _, width := range widths {
+		again, done := fmt.Sprint("piece", width), fmt.Sprint("done", width)
+		build.Label(again)
+		build.CMPQ(n, operand.U8(width))
+		build.JLT(operand.LabelRef(done))
+		body(width)
+		build.SUBQ(operand.U8(width), n)
+		build.JMP(operand.LabelRef(again))
+		build.Label(done)
+	}
 }
 
 func zeroed(v reg.VecVirtual) reg.VecVirtual {

@@ -15,11 +15,7 @@ func addOuter() {
 	scale, stride := build.YMM(), build.GP64()
 	build.VBROADCASTSD(build.Load(build.Param("scale"), build.XMM()), scale)
 	build.MOVQ(n, stride)
-	for _, width := range []int{4, 1} {
-		again, done := fmt.Sprint("columns", width), fmt.Sprint("done", width)
-		build.Label(again)
-		build.CMPQ(n, operand.U8(width))
-		build.JLT(operand.LabelRef(done))
+	inPieces(n, []int{4, 1}, func(width int) {
 		scaled, to := build.YMM(), build.GP64()
 		if width == 4 {
 			build.VMULPD(at(y), scale, scaled)
@@ -41,9 +37,6 @@ func addOuter() {
 		})
 		build.ADDQ(operand.U8(8*width), a)
 		build.ADDQ(operand.U8(8*width), y)
-		build.SUBQ(operand.U8(width), n)
-		build.JMP(operand.LabelRef(again))
-		build.Label(done)
-	}
+	})
 	finish()
 }

@@ -127,11 +127,7 @@ func combine() {
 	dst, n, src, stride := argument("dst"), argument("n"), argument("src"), argument("stride")
 	index, scales, terms := argument("index"), argument("scales"), argument("terms")
 	ahead := argument("ahead")
-	for _, width := range []int{64, 48, 32, 16} {
-		again, done := fmt.Sprint("piece", width), fmt.Sprint("done", width)
-		build.Label(again)
-		build.CMPQ(n, operand.U8(width))
-		build.JLT(operand.LabelRef(done))
+	inPieces(n, []int{64, 48, 32, 16}, func(width int) {
 		sums := make([]reg.VecVirtual, width/8)
 		for s := range sums {
 			sums[s] = build.YMM()
@@ -156,9 +152,6 @@ func combine() {
 		}
 		build.ADDQ(operand.U32(4*width), dst)
 		build.ADDQ(operand.U32(4*width), src)
-		build.SUBQ(operand.U8(width), n)
-		build.JMP(operand.LabelRef(again))
-		build.Label(done)
-	}
+	})
 	finish()
 }
